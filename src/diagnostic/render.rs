@@ -1,0 +1,212 @@
+//! Draws a diagnostic with miette.
+//!
+//! miette prints control characters raw, never shortens a line and counts columns in bytes. So it is given an
+//! excerpt: only the lines near the labels, cleaned and cut, with the true line and column put back.
+
+use std::fmt;
+
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, Severity, SourceCode,
+    SourceSpan, SpanContents,
+};
+
+use super::{Diagnostic, Source, Span};
+
+/// How many bytes of a long line are kept on each side of a label's ends.
+const MARGIN: usize = 40;
+const LONGEST_LINE: usize = 160;
+/// A label over more lines than this is cut to its first.
+const TALLEST_LABEL: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    pub colour: bool,
+    pub width: usize,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Style { colour: false, width: 100 }
+    }
+}
+
+/// A stand-in for a character that a terminal would obey rather than show.
+fn visible(c: char) -> char {
+    match c {
+        '\n' | '\t' => c,
+        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or('\u{fffd}'),
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        _ if c.is_control() => '\u{fffd}',
+        _ => c,
+    }
+}
+
+/// Users' text, made safe for a terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().map(visible).collect()
+}
+
+struct Excerpt {
+    name: String,
+    text: String,
+    /// How many lines of the source come before the excerpt.
+    skipped: usize,
+    /// Of the first label, from 0.
+    column: usize,
+    spans: Vec<Span>,
+}
+
+impl Excerpt {
+    fn new(source: &Source, spans: &[Span]) -> Excerpt {
+        let spans: Vec<Span> = spans.iter().map(|&span| drawable(source, span)).collect();
+        let mut marks: Vec<usize> = spans.iter().flat_map(|span| [span.start, span.end]).collect();
+        marks.sort_unstable();
+        marks.dedup();
+        let first = source.line_of(marks[0]).saturating_sub(1);
+        let last = (source.line_of(marks[marks.len() - 1]) + 1).min(source.line_count() - 1);
+        let (mut text, mut moved) = (String::new(), Vec::new());
+        for index in first..=last {
+            let line = source.line(index);
+            let near = |span: &Span| index + 1 >= source.line_of(span.start) && index <= source.line_of(span.end) + 1;
+            if spans.iter().any(near) {
+                copy_line(source, line, &marks, &mut text, &mut moved);
+            }
+            if line.end < source.text.len() {
+                text.push('\n');
+            }
+        }
+        let place =
+            |offset: usize| marks.binary_search(&offset).ok().and_then(|mark| moved.get(mark)).copied().unwrap_or(0);
+        let column = source.position(spans[0].start).1 - 1;
+        let spans = spans.iter().map(|span| Span::new(place(span.start), place(span.end))).collect();
+        Excerpt { name: printable(&source.name), text, skipped: first, column, spans }
+    }
+}
+
+/// Copies the parts of a line that are near a mark, noting in `moved` where each of its marks lands.
+fn copy_line(source: &Source, line: Span, marks: &[usize], text: &mut String, moved: &mut Vec<usize>) {
+    let own: Vec<usize> = marks.iter().copied().filter(|mark| (line.start..=line.end).contains(mark)).collect();
+    let short = line.end - line.start <= LONGEST_LINE;
+    let mut cutting = false;
+    for (offset, c) in line.of(&source.text).char_indices().map(|(at, c)| (line.start + at, c)) {
+        if own.contains(&offset) {
+            moved.push(text.len());
+        }
+        let keep = short
+            || own.iter().any(|mark| mark.abs_diff(offset) <= MARGIN)
+            || own.is_empty() && offset - line.start < 2 * MARGIN;
+        if keep {
+            text.push(visible(c));
+        } else if !cutting {
+            text.push('…');
+        }
+        cutting = !keep;
+    }
+    if own.contains(&line.end) {
+        moved.push(text.len());
+    }
+}
+
+/// A span that miette will draw: not too tall, and not empty unless the source is.
+fn drawable(source: &Source, span: Span) -> Span {
+    let text = &source.text;
+    let (start, mut end) = (text.floor_char_boundary(span.start), text.floor_char_boundary(span.end.max(span.start)));
+    if source.line_of(end) - source.line_of(start) > TALLEST_LABEL {
+        end = source.line(source.line_of(start)).end;
+    }
+    end = start + text[start..end].trim_end_matches('\n').len();
+    if start < end {
+        return Span::new(start, end);
+    }
+    match text[start..].chars().next().filter(|&c| c != '\n') {
+        Some(c) => Span::new(start, start + c.len_utf8()),
+        None => {
+            let last = text[..start].trim_end().char_indices().next_back();
+            last.map_or(Span::new(start, start), |(at, c)| Span::new(at, at + c.len_utf8()))
+        }
+    }
+}
+
+impl SourceCode for Excerpt {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        before: usize,
+        after: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let inner = self.text.read_span(span, before, after)?;
+        // miette asks for a span without context only to write the header.
+        let is_header = before == 0 && span.offset() == self.spans[0].start;
+        let column = if is_header { self.column } else { inner.column() };
+        let (name, line) = (self.name.clone(), inner.line() + self.skipped);
+        Ok(Box::new(MietteSpanContents::new_named(name, inner.data(), *inner.span(), line, column, inner.line_count())))
+    }
+}
+
+struct Report<'a> {
+    diagnostic: &'a Diagnostic,
+    excerpt: Option<Excerpt>,
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.diagnostic.message))
+    }
+}
+
+impl fmt::Debug for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagnostic.fmt(f)
+    }
+}
+
+impl std::error::Error for Report<'_> {}
+
+impl miette::Diagnostic for Report<'_> {
+    fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        let severity = if self.diagnostic.is_error() { "error" } else { "warning" };
+        Some(Box::new(format!("{severity}[{}]", self.diagnostic.code.name())))
+    }
+
+    fn severity(&self) -> Option<Severity> {
+        Some(if self.diagnostic.is_error() { Severity::Error } else { Severity::Warning })
+    }
+
+    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        Some(Box::new(printable(self.diagnostic.help.as_ref()?)))
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(self.excerpt.as_ref()?)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        let labels = self.excerpt.as_ref()?.spans.iter().zip(&self.diagnostic.labels).enumerate();
+        Some(Box::new(labels.map(|(index, (span, label))| {
+            let make = if index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
+            make(Some(printable(&label.text)).filter(|text| !text.is_empty()), span.start..span.end)
+        })))
+    }
+}
+
+impl Diagnostic {
+    pub fn render(&self, style: Style) -> String {
+        let spans: Vec<Span> = self.labels.iter().map(|label| label.span).collect();
+        let source = self.source.as_ref().filter(|source| !spans.is_empty() && !source.text.trim().is_empty());
+        let report = Report { diagnostic: self, excerpt: source.map(|source| Excerpt::new(source, &spans)) };
+        let mut theme = if style.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        if style.colour {
+            theme.styles = miette::ThemeStyles::ansi();
+        }
+        let handler = GraphicalReportHandler::new_themed(theme).with_links(false).with_wrap_lines(false);
+        let mut drawn = String::new();
+        if handler.with_width(style.width).render_report(&mut drawn, &report).is_err() {
+            drawn = format!("{}: {report}\n", self.code.name());
+        }
+        let mut out = drawn.trim_start_matches('\n').replacen("\n\n", "\n", 1);
+        for note in &self.notes {
+            out += &format!("  note: {}\n", printable(note).replace('\n', "\n        "));
+        }
+        out
+    }
+}

@@ -1,0 +1,5 @@
+#![allow(dead_code, unused_imports)]
+mod diagnostic;
+mod limits;
+mod search;
+mod syntax;

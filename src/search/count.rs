@@ -1,0 +1,138 @@
+//! Counts the cheapest solutions without listing them, and tells which moves lie on one.
+
+use num_bigint::BigUint;
+
+use super::best_first::BestFirst;
+use super::{Flaw, Path, Search, Step, Stop, Successors};
+
+/// Every cheapest solution, as the least cost of each state and the number of ways on from it.
+pub struct Cheapest<'a> {
+    costs: BestFirst<'a>,
+    marks: Vec<Mark>,
+    /// A count, or with `LARGE` set, an index into `large`.
+    ways: Vec<u64>,
+    large: Vec<BigUint>,
+    pub path: Path,
+}
+
+const LARGE: u64 = 1 << 63;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Unseen,
+    Open,
+    /// Open, and a move has led back to it.
+    OnCycle,
+    Done,
+}
+
+impl<'a> Cheapest<'a> {
+    /// `None` if there is no solution.
+    pub fn find(search: Search<'a>, informed: bool) -> Result<Option<Self>, Stop> {
+        search.budget.begin_search();
+        let mut costs = BestFirst::new(search, informed)?;
+        let Some(first) = costs.next_goal(i64::MAX)? else { return Ok(None) };
+        let least = costs.nodes[first].cost;
+        while costs.next_goal(least)?.is_some() {}
+        let count = costs.nodes.len();
+        search.budget.charge(count * (size_of::<Mark>() + size_of::<u64>()))?;
+        let (path, marks, ways) = (costs.path(first), vec![Mark::Unseen; count], vec![0; count]);
+        let mut this = Cheapest { costs, marks, ways, large: Vec::new(), path };
+        this.count_ways(search)?;
+        Ok(Some(this))
+    }
+
+    pub fn count(&self) -> BigUint {
+        self.number(self.ways[0])
+    }
+
+    /// Whether a path that reaches `state` at `cost` can go on to be a cheapest solution.
+    pub fn leads_on(&self, state: &[u64], cost: i64) -> bool {
+        self.settled_at(state, cost).is_some_and(|id| self.ways[id] != 0)
+    }
+
+    fn settled_at(&self, state: &[u64], cost: i64) -> Option<usize> {
+        self.costs.store.find(state).filter(|&id| self.costs.nodes[id].settled && self.costs.nodes[id].cost == cost)
+    }
+
+    fn number(&self, ways: u64) -> BigUint {
+        if ways & LARGE == 0 { ways.into() } else { self.large[(ways ^ LARGE) as usize].clone() }
+    }
+
+    /// A depth-first walk over the moves that waste nothing. A frame is a state, where its children begin in
+    /// `children`, and the next of them to visit.
+    fn count_ways(&mut self, search: Search) -> Result<(), Stop> {
+        let budget = search.budget;
+        let (mut frames, mut children) = (Vec::new(), Vec::<usize>::new());
+        let mut successors = Successors::new(search.width());
+        budget.push(&mut frames, (0, 0, 0))?;
+        while let Some((id, begin, next)) = frames.last_mut() {
+            let (id, begin) = (*id, *begin);
+            if self.marks[id] == Mark::Unseen {
+                self.marks[id] = Mark::Open;
+                if id % 256 == 0 {
+                    budget.poll()?;
+                }
+                if !self.costs.nodes[id].goal {
+                    let expanded = search.problem.expand(self.costs.store.state(id), &mut successors);
+                    expanded.map_err(|halt| halt.at(|| Ok(self.costs.path(id))))?;
+                    budget.reserve(&mut children, successors.len)?;
+                    let reached = |index| self.costs.nodes[id].cost + successors.costs[index];
+                    children
+                        .extend((0..successors.len).filter_map(|i| self.settled_at(successors.state(i), reached(i))));
+                }
+            }
+            if let Some(&child) = children.get(*next) {
+                *next += 1;
+                match self.marks[child] {
+                    Mark::Unseen => budget.push(&mut frames, (child, children.len(), children.len()))?,
+                    Mark::Open => self.marks[child] = Mark::OnCycle,
+                    Mark::OnCycle | Mark::Done => {}
+                }
+                continue;
+            }
+            self.ways[id] = if self.costs.nodes[id].goal { 1 } else { self.total(&children[begin..], search)? };
+            if self.marks[id] == Mark::OnCycle && self.ways[id] != 0 {
+                return Err(Stop::Flaw(Flaw::FreeCycle, self.round_cycle(id, search)));
+            }
+            self.marks[id] = Mark::Done;
+            children.truncate(begin);
+            frames.pop();
+        }
+        Ok(())
+    }
+
+    fn total(&mut self, children: &[usize], search: Search) -> Result<u64, Stop> {
+        let small = children.iter().fold(0u64, |sum, &child| sum.saturating_add(self.ways[child]));
+        if small < LARGE {
+            return Ok(small);
+        }
+        let sum: BigUint = children.iter().map(|&child| self.number(self.ways[child])).sum();
+        search.budget.charge(sum.bits() as usize / 8 + 24)?;
+        search.budget.push(&mut self.large, sum)?;
+        Ok(LARGE | (self.large.len() - 1) as u64)
+    }
+
+    /// The path to `id` and once round the shortest cycle of free moves through it.
+    fn round_cycle(&self, id: usize, search: Search) -> Path {
+        let (mut successors, cost) = (Successors::new(search.width()), self.costs.nodes[id].cost);
+        let (mut queue, mut came_from) = (std::collections::VecDeque::from([id]), std::collections::HashMap::new());
+        while let Some(from) = queue.pop_front().filter(|_| !came_from.contains_key(&id)) {
+            if self.costs.nodes[from].goal
+                || search.problem.expand(self.costs.store.state(from), &mut successors).is_err()
+            {
+                continue;
+            }
+            let free = (0..successors.len).filter(|&index| successors.costs[index] == 0);
+            for to in free.filter_map(|index| self.settled_at(successors.state(index), cost)) {
+                came_from.entry(to).or_insert_with(|| {
+                    queue.push_back(to);
+                    from
+                });
+            }
+        }
+        let back = std::iter::successors(Some(id), |to| came_from.get(to).copied().filter(|&from| from != id));
+        let cycle: Path = back.map(|id| Step { state: self.costs.store.state(id).to_vec(), cost: 0 }).collect();
+        self.costs.path(id).into_iter().chain(cycle.into_iter().rev()).collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! Depth-first search, on a stack of its own.
+
+use super::visited::{Picks, Visited};
+use super::{Measure, Path, Search, Step, Stop, Successors};
+
+/// The unexplored successors of the states on the current path, with each state's first on top.
+/// An entry is its state, its cost, and whether it is on the path.
+struct Stack {
+    words: Vec<u64>,
+    width: usize,
+}
+
+impl Stack {
+    fn path(&self) -> Path {
+        let entered = self.words.chunks(self.width + 2).filter(|entry| entry[self.width + 1] == 1).skip(1);
+        entered.map(|entry| Step { state: entry[..self.width].to_vec(), cost: entry[self.width] as i64 }).collect()
+    }
+}
+
+pub fn solve(search: Search) -> Result<Option<Path>, Stop> {
+    let Search { problem, budget, start, .. } = search;
+    let width = start.len();
+    let mut visited = Visited::new(width, problem.bits(), 1, budget)?;
+    let (mut successors, mut fresh, mut scratch) = (Successors::new(width), Picks::default(), Vec::new());
+    let mut stack = Stack { words: Vec::new(), width };
+    budget.reserve(&mut stack.words, width + 2)?;
+    stack.words.extend(start.iter().chain(&[0, 0]));
+    visited.insert(start, &mut fresh, budget)?;
+    let (mut states, mut depth, mut deepest) = (0, 0, 0);
+    while let Some(top) = stack.words.len().checked_sub(width + 2) {
+        if std::mem::replace(&mut stack.words[top + width + 1], 1) == 1 {
+            stack.words.truncate(top);
+            depth -= 1;
+            continue;
+        }
+        deepest = depth.max(deepest);
+        (states, depth) = (states + 1, depth + 1);
+        budget.visit(states, deepest)?;
+        if states % 256 == 0 {
+            budget.poll()?;
+            visited.adapt(states, budget);
+        }
+        let state = &stack.words[top..top + width];
+        if search.measure_one(Measure::Goal, state, &mut scratch).map_err(|halt| halt.at(|| Ok(stack.path())))? != 0 {
+            return Ok(Some(stack.path()));
+        }
+        problem.expand(state, &mut successors).map_err(|halt| halt.at(|| Ok(stack.path())))?;
+        visited.insert(successors.states(), &mut fresh, budget)?;
+        budget.reserve(&mut stack.words, fresh.as_slice().len() * (width + 2))?;
+        for &pick in fresh.as_slice().iter().rev() {
+            stack
+                .words
+                .extend(successors.state(pick as usize).iter().chain(&[successors.costs[pick as usize] as u64, 0]));
+        }
+    }
+    Ok(None)
+}

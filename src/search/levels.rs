@@ -1,0 +1,313 @@
+//! The breadth-first walk under `solve` and `explore`: level by level, in one order for any number of threads.
+//!
+//! A large level is taken in rounds. Threads expand pieces of it and drop the successors that earlier rounds have
+//! seen. Each part of the visited set then inserts its share of the rest, piece by piece in order, which keeps
+//! exactly the states that one thread would have kept.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::trail::{Origin, Trail};
+use super::visited::{Picks, Visited};
+use super::words::gather;
+use super::{Halt, Path, Search, Step, Stop, Successors};
+use crate::limits::{Limit, STACK_BYTES};
+
+/// Successors are generated about this many words at a time, so that they stay in the first-level cache.
+const BATCH_WORDS: usize = 2048;
+/// A smaller level is not worth waking the threads for.
+const PARALLEL_FROM: usize = 4096;
+/// About how many words of successors one thread's piece of a round has.
+const PIECE_WORDS: usize = 48 << 10;
+const PIECES_A_THREAD: usize = 4;
+
+/// Marks the states that are wanted with a non-zero number, as `Problem::measure` does.
+pub type Judge<'a> = &'a (dyn Fn(&[u64], &mut Vec<i64>) -> Result<(), Halt> + Sync);
+
+/// A state's depth, and its place in that level.
+pub type Position = (usize, usize);
+
+/// Why the walk ended early.
+pub enum Event {
+    Wanted(Position),
+    Halted(Halt, Position),
+}
+
+impl From<Limit> for Event {
+    fn from(limit: Limit) -> Self {
+        Event::Halted(Halt::Limit(limit), (0, 0))
+    }
+}
+
+pub struct Levels<'a> {
+    search: Search<'a>,
+    judge: Option<Judge<'a>>,
+    /// Present if the walk ends at the first wanted state and must say how it got there.
+    trail: Option<Trail>,
+    visited: Visited,
+    next: Vec<u64>,
+    pieces: Vec<Piece>,
+    pool: Option<rayon::ThreadPool>,
+    pub current: Vec<u64>,
+    pub depth: usize,
+    pub states: u64,
+    pub wanted: u64,
+}
+
+/// Some consecutive states of a level, and what they lead to.
+#[derive(Default)]
+#[repr(align(128))]
+struct Piece {
+    successors: Successors,
+    picks: Picks,
+    /// How many parents the next batch takes.
+    batch: usize,
+    states: Vec<u64>,
+    origins: Vec<Origin>,
+    /// For each part of the visited set, its share of `states` and their indexes.
+    shares: Vec<(Vec<u64>, Vec<u32>)>,
+    keep: Vec<bool>,
+    spare: Vec<u64>,
+    verdicts: Vec<i64>,
+    judge_halt: Option<Halt>,
+    /// The parent that could not be expanded, which ends the piece.
+    halt: Option<(Halt, usize)>,
+}
+
+impl Piece {
+    fn clear(&mut self) {
+        self.states.clear();
+        self.origins.clear();
+        self.halt = None;
+    }
+
+    /// Expands a batch from the front of `parents`, and takes it off.
+    fn expand(&mut self, search: Search, level: &[u64], parents: &mut Range<usize>) {
+        let (width, count) = (search.width(), self.batch.min(parents.len()));
+        let outcome = search.problem.expand(&level[parents.start * width..][..count * width], &mut self.successors);
+        self.halt = outcome.err().map(|halt| (halt, parents.start + self.successors.parents));
+        parents.start += count;
+        if count == self.batch {
+            let fitting = count * BATCH_WORDS / (self.successors.len.max(count) * width);
+            self.batch = fitting.clamp(1, count * 2);
+        }
+    }
+
+    /// Keeps the picked successors of the batch that began at parent `first`.
+    fn take_picks(&mut self, first: usize, with_origins: bool) {
+        let Successors { width, ends, .. } = &self.successors;
+        gather(self.successors.states(), *width, self.picks.as_slice(), &mut self.states);
+        if with_origins {
+            let (mut parent, mut begin) = (0, 0);
+            self.origins.extend(self.picks.as_slice().iter().map(|&pick| {
+                while ends[parent] <= pick {
+                    begin = ends[parent];
+                    parent += 1;
+                }
+                Origin { parent: first + parent, number: (pick - begin) as usize }
+            }));
+        }
+    }
+
+    fn share_out(&mut self, width: usize, parts: usize, route: impl Fn(&[u64]) -> usize) {
+        self.shares.resize_with(parts, Default::default);
+        self.shares.iter_mut().for_each(|(_, indexes)| indexes.clear());
+        for (index, state) in self.states.chunks_exact(width).enumerate() {
+            self.shares[route(state)].1.push(index as u32);
+        }
+        for (states, indexes) in &mut self.shares {
+            states.clear();
+            gather(&self.states, width, indexes, states);
+        }
+    }
+
+    /// Keeps only the states that their parts found new.
+    fn compact<'p>(&mut self, width: usize, fresh: impl ExactSizeIterator<Item = &'p Picks>) {
+        let count = self.states.len() / width;
+        let mut fresh = fresh.peekable();
+        let picks = if fresh.len() == 1 {
+            fresh.peek().map_or(&[][..], |picks| picks.as_slice())
+        } else {
+            self.keep.clear();
+            self.keep.resize(count, false);
+            for (picks, (_, indexes)) in fresh.zip(&self.shares) {
+                picks.as_slice().iter().for_each(|&pick| self.keep[indexes[pick as usize] as usize] = true);
+            }
+            self.picks.fill(count, |index| self.keep[index]);
+            self.picks.as_slice()
+        };
+        self.spare.clear();
+        gather(&self.states, width, picks, &mut self.spare);
+        std::mem::swap(&mut self.states, &mut self.spare);
+        if !self.origins.is_empty() {
+            picks.iter().enumerate().for_each(|(to, &from)| self.origins[to] = self.origins[from as usize]);
+            self.origins.truncate(picks.len());
+        }
+    }
+
+    fn judge(&mut self, judge: Option<Judge>) {
+        self.judge_halt = judge.and_then(|judge| judge(&self.states, &mut self.verdicts).err());
+    }
+}
+
+impl<'a> Levels<'a> {
+    pub fn new(search: Search<'a>, judge: Option<Judge<'a>>, with_paths: bool) -> Result<Self, Limit> {
+        Ok(Levels {
+            search,
+            judge,
+            trail: with_paths.then(Trail::default),
+            visited: Visited::new(search.width(), search.problem.bits(), search.threads, search.budget)?,
+            next: Vec::new(),
+            pieces: Vec::new(),
+            pool: None,
+            current: Vec::new(),
+            depth: 0,
+            states: 0,
+            wanted: 0,
+        })
+    }
+
+    /// Finds the next level, which at first is the start alone. False if it is empty; `current` is then the last.
+    pub fn advance(&mut self) -> Result<bool, Event> {
+        let Search { budget, start, .. } = self.search;
+        self.next.clear();
+        if self.states == 0 {
+            self.add_pieces(1);
+            let piece = &mut self.pieces[0];
+            self.visited.insert(start, &mut piece.picks, budget)?;
+            piece.states.extend_from_slice(start);
+            piece.judge(self.judge);
+            self.accept(0, 0)?;
+        } else {
+            if let Some(trail) = &mut self.trail {
+                trail.begin_level(budget)?;
+            }
+            let mut parents = 0..self.current.len() / start.len();
+            while !parents.is_empty() {
+                budget.poll()?;
+                self.visited.adapt(self.states, budget);
+                if parents.len() >= PARALLEL_FROM && self.start_threads() {
+                    self.parallel_round(&mut parents)?;
+                } else {
+                    self.single_batch(&mut parents)?;
+                }
+            }
+            if self.next.is_empty() {
+                return Ok(false);
+            }
+            self.depth += 1;
+        }
+        std::mem::swap(&mut self.current, &mut self.next);
+        Ok(true)
+    }
+
+    fn add_pieces(&mut self, count: usize) {
+        let (width, batch) = (self.search.width(), self.pieces.first().map_or(1, |piece| piece.batch));
+        while self.pieces.len() < count {
+            self.pieces.push(Piece { successors: Successors::new(width), batch, ..Piece::default() });
+        }
+    }
+
+    /// False if there is to be one thread, or the system will not give more.
+    fn start_threads(&mut self) -> bool {
+        if self.pool.is_none() && self.search.threads > 1 {
+            let builder = rayon::ThreadPoolBuilder::new().num_threads(self.search.threads);
+            self.pool = builder.stack_size(STACK_BYTES).build().ok();
+            if self.pool.is_none() {
+                self.search.threads = 1;
+            }
+        }
+        self.pool.is_some()
+    }
+
+    fn single_batch(&mut self, parents: &mut Range<usize>) -> Result<(), Event> {
+        let (piece, first) = (&mut self.pieces[0], parents.start);
+        piece.clear();
+        piece.expand(self.search, &self.current, parents);
+        self.visited.insert(piece.successors.states(), &mut piece.picks, self.search.budget)?;
+        piece.take_picks(first, self.trail.is_some());
+        piece.judge(self.judge);
+        self.accept(0, self.depth + 1)
+    }
+
+    fn parallel_round(&mut self, parents: &mut Range<usize>) -> Result<(), Event> {
+        let (search, judge, with_origins) = (self.search, self.judge, self.trail.is_some());
+        let (width, count) = (search.width(), search.threads * PIECES_A_THREAD);
+        self.add_pieces(count);
+        let each = (self.pieces[0].batch * PIECE_WORDS / BATCH_WORDS).min(parents.len().div_ceil(count));
+        let round = parents.start..parents.end.min(parents.start + each * count);
+        parents.start = round.end;
+        let Levels { visited, pieces, current, pool: Some(pool), .. } = self else { return Ok(()) };
+        pool.install(|| -> Result<(), Limit> {
+            let parts = visited.part_count(search.threads);
+            pieces.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, piece)| {
+                let mut own = round.start + index * each..round.end.min(round.start + (index + 1) * each);
+                piece.clear();
+                while !own.is_empty() && piece.halt.is_none() {
+                    let first = own.start;
+                    piece.expand(search, current, &mut own);
+                    visited.unseen(piece.successors.states(), &mut piece.picks);
+                    piece.take_picks(first, with_origins);
+                }
+                if parts > 1 {
+                    piece.share_out(width, parts, visited.router(parts));
+                }
+            });
+            let fresh = visited.parts(parts).into_par_iter().enumerate().map(|(index, mut part)| {
+                let insert = |piece: &Piece| {
+                    let mut fresh = Picks::default();
+                    let states = if parts > 1 { &piece.shares[index].0 } else { &piece.states };
+                    part.insert(states, &mut fresh, search.budget).map(|()| fresh)
+                };
+                pieces.iter().map(insert).collect::<Result<Vec<_>, _>>()
+            });
+            let fresh = fresh.collect::<Result<Vec<_>, _>>()?;
+            pieces.par_iter_mut().enumerate().for_each(|(index, piece)| {
+                piece.compact(width, fresh.iter().map(|of_part| &of_part[index]));
+                piece.judge(judge);
+            });
+            Ok(())
+        })?;
+        (0..count).try_for_each(|index| self.accept(index, self.depth + 1))
+    }
+
+    /// Adds a piece's new states to the next level, and raises whichever event one thread would have met first.
+    fn accept(&mut self, index: usize, depth: usize) -> Result<(), Event> {
+        let (piece, budget, width) = (&self.pieces[index], self.search.budget, self.search.width());
+        let place = self.next.len() / width;
+        budget.reserve(&mut self.next, piece.states.len())?;
+        self.next.extend_from_slice(&piece.states);
+        let mut event = piece.judge_halt.map(|halt| (piece.verdicts.len(), Some(halt)));
+        if let Some(trail) = &mut self.trail {
+            trail.extend(&piece.origins, budget)?;
+            event = piece.verdicts.iter().position(|&verdict| verdict != 0).map(|at| (at, None)).or(event);
+        } else {
+            self.wanted += piece.verdicts.iter().sum::<i64>() as u64;
+        }
+        self.states += event.map_or(piece.states.len() / width, |(at, _)| at + 1) as u64;
+        budget.visit(self.states, if self.next.is_empty() { self.depth } else { depth } as u64)?;
+        match (event, piece.halt) {
+            (Some((at, None)), _) => Err(Event::Wanted((depth, place + at))),
+            (Some((at, Some(halt))), _) => Err(Event::Halted(halt, (depth, place + at))),
+            (None, Some((halt, parent))) => Err(Event::Halted(halt, (self.depth, parent))),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// The state at the position of an event.
+    pub fn state(&self, (depth, index): Position) -> &[u64] {
+        let level = if depth == self.depth && !self.current.is_empty() { &self.current } else { &self.next };
+        &level[index * self.search.width()..][..self.search.width()]
+    }
+
+    pub fn path(&self, (depth, index): Position) -> Result<Path, Stop> {
+        let (mut path, mut successors) = (Path::new(), Successors::new(self.search.width()));
+        for number in self.trail.iter().flat_map(|trail| trail.numbers(depth, index)) {
+            let state = path.last().map_or(self.search.start, |step| &step.state);
+            self.search.problem.expand(state, &mut successors).map_err(|halt| halt.at(|| Ok(path.clone())))?;
+            path.push(Step { state: successors.state(number).to_vec(), cost: successors.costs[number] });
+        }
+        Ok(path)
+    }
+}

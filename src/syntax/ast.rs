@@ -1,0 +1,248 @@
+//! The syntax tree. Where the source could not be read it holds `Invalid`, which later phases pass over in silence.
+
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub kind: DeclarationKind,
+    pub keyword: Span,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum DeclarationKind {
+    Puzzle(String),
+    Enum(Name, Vec<Name>),
+    Const(Name, Expr),
+    /// A `param`, or if `is_input`, an `input`.
+    Param {
+        names: Vec<Name>,
+        spec: Option<TypeSpec>,
+        default: Option<Expr>,
+        is_input: bool,
+    },
+    Cases(Cases),
+    Function(Function),
+    State {
+        name: Name,
+        index: Option<Binder>,
+        domain: Domain,
+        start: Expr,
+    },
+    Move {
+        name: Name,
+        parameters: Vec<Binder>,
+        body: Block,
+    },
+    After(Block),
+    Avoid(Expr),
+    Assert(Expr, Option<Expr>),
+    Goal(Expr),
+    Canonical(Block),
+    Estimate(Expr),
+    Search(Name),
+    Show(Expr),
+    Answer(Expr, Option<Expr>),
+    Test {
+        name: Option<String>,
+        settings: Vec<(Name, Expr)>,
+        expect: Expr,
+    },
+    /// With the names that it seems to declare.
+    Invalid(Vec<Name>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cases {
+    All,
+    Counted,
+    Until(String),
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: Name,
+    pub parameters: Vec<Pattern>,
+    /// `= e` is kept as `{ return e }`.
+    pub body: Block,
+}
+
+/// `pattern in range`.
+#[derive(Debug)]
+pub struct Binder {
+    pub pattern: Pattern,
+    pub range: Expr,
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    Name(Name),
+    Tuple(Vec<Pattern>, Span),
+}
+
+#[derive(Debug)]
+pub struct TypeSpec {
+    pub kind: TypeKind,
+    pub size: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum TypeKind {
+    Named(Name),
+    Tuple(Vec<TypeSpec>),
+    List(Box<TypeSpec>),
+    Set(Box<TypeSpec>),
+    /// With its alphabet, if it has one.
+    Grid(Option<String>),
+    GridOf(Name),
+}
+
+#[derive(Debug)]
+pub struct Domain {
+    pub kind: DomainKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum DomainKind {
+    Values(Expr),
+    Tuple(Vec<Domain>),
+    SetOf(Expr),
+    ListOf { item: Box<Domain>, length: Expr, is_fixed: bool },
+}
+
+pub type Block = Vec<Statement>;
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StatementKind {
+    Let(Pattern, Expr),
+    /// Several targets are one tuple.
+    Assign(Expr, Expr),
+    Update(Expr, Operator, Expr),
+    Require(Expr),
+    If(Vec<(Expr, Block)>, Option<Block>),
+    For(Binder, Block),
+    While(Expr, Block),
+    Break,
+    Continue,
+    Return(Expr),
+    Cost(Expr),
+    Say(Expr),
+    /// With the names that it seems to declare.
+    Invalid(Vec<Name>),
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Int(i64),
+    Bool(bool),
+    Text(String),
+    /// The parts of an `f"…"`, each to be spelled as text.
+    Format(Vec<Expr>),
+    Name(String),
+    Tuple(Vec<Expr>),
+    /// A table's items are its keys and values in turn.
+    Collection(Collection, Vec<Expr>),
+    /// A table's item is a pair.
+    Comprehension(Collection, Box<Expr>, Vec<Clause>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    /// Two or more comparisons in a chain.
+    Chain(Vec<Expr>, Vec<Operator>),
+    If {
+        then: Box<Expr>,
+        condition: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    Call(Box<Expr>, Vec<Expr>),
+    Index(Box<Expr>, Box<Expr>),
+    Field(Box<Expr>, Name),
+    Invalid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collection {
+    List,
+    Set,
+    Table,
+}
+
+#[derive(Debug)]
+pub enum Clause {
+    For(Binder),
+    If(Expr),
+}
+
+macro_rules! operators {
+    ($($variant:ident $symbol:literal $level:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Operator { $($variant),* }
+
+        impl Operator {
+            pub fn symbol(self) -> &'static str {
+                match self { $(Operator::$variant => $symbol),* }
+            }
+
+            pub fn written(symbol: &str) -> Option<Operator> {
+                match symbol { $($symbol => Some(Operator::$variant),)* _ => None }
+            }
+
+            /// Higher binds tighter.
+            pub fn level(self) -> u8 {
+                match self { $(Operator::$variant => $level),* }
+            }
+        }
+    };
+}
+
+operators! {
+    Or "or" 1
+    And "and" 2
+    Equal "==" 4 NotEqual "!=" 4 Less "<" 4 LessEqual "<=" 4 Greater ">" 4 GreaterEqual ">=" 4
+    In "in" 4 NotIn "not in" 4
+    Union "|" 5
+    Toggle "^" 6
+    Intersect "&" 7
+    Through ".." 8 Until "..<" 8
+    Add "+" 9 Subtract "-" 9
+    Multiply "*" 10 Divide "//" 10 Remainder "%" 10
+    Power "**" 12
+}
+
+impl Operator {
+    pub const NOT_LEVEL: u8 = 3;
+    pub const NEGATE_LEVEL: u8 = 11;
+
+    pub fn is_comparison(self) -> bool {
+        self.level() == Operator::Equal.level()
+    }
+}
+
+impl Pattern {
+    pub fn span(&self) -> Span {
+        match self {
+            Pattern::Name(name) => name.span,
+            Pattern::Tuple(_, span) => *span,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Builds declarations, with their types and domains.
+
+use super::ast::{
+    Cases, Declaration, DeclarationKind, Domain, DomainKind, Expr, Function, Statement, StatementKind, TypeKind,
+    TypeSpec,
+};
+use super::{Builder, Children, Node, Role, Rule};
+use crate::diagnostic::{Code, Diagnostic, Span};
+
+const DOMAINS: [Rule; 4] = [Rule::list_domain, Rule::set_domain, Rule::tuple_domain, Rule::expression];
+
+impl<'a> Builder<'a> {
+    pub(super) fn declaration(&mut self, node: Node<'a>) -> Declaration {
+        let (rule, span) = (node.as_rule(), self.span(&node));
+        self.mark(&node, Role::Start);
+        let mut parts = Children::of(node);
+        let keyword = self.span(&parts.0[0]);
+        for bracket in parts.all(&[Rule::open_paren, Rule::open_square, Rule::open_brace]) {
+            self.mark(&bracket, if bracket.as_rule() == Rule::open_brace { Role::Block } else { Role::Attached });
+        }
+        let kind = match rule {
+            Rule::puzzle_decl => DeclarationKind::Puzzle(self.plain_text(&parts.one(Rule::text))),
+            Rule::enum_decl => {
+                let name = self.name(&parts.one(Rule::name));
+                DeclarationKind::Enum(name, parts.all(&[Rule::name]).iter().map(|value| self.name(value)).collect())
+            }
+            Rule::const_decl => {
+                DeclarationKind::Const(self.name(&parts.one(Rule::name)), self.next_expression(&mut parts))
+            }
+            Rule::param_decl | Rule::input_decl => DeclarationKind::Param {
+                names: parts.all(&[Rule::name]).iter().map(|name| self.name(name)).collect(),
+                spec: parts.optional(Rule::type_spec).map(|spec| self.type_spec(spec)),
+                default: self.optional_expression(&mut parts),
+                is_input: rule == Rule::input_decl,
+            },
+            Rule::cases_decl => DeclarationKind::Cases(match parts.optional(Rule::text) {
+                Some(line) => Cases::Until(self.plain_text(&line)),
+                None if parts.has(Rule::kw_all) => Cases::All,
+                None => Cases::Counted,
+            }),
+            Rule::fn_decl => DeclarationKind::Function(self.function(parts)),
+            Rule::state_decl => DeclarationKind::State {
+                name: self.name(&parts.one(Rule::name)),
+                index: parts.optional(Rule::binder).map(|binder| self.binder(binder)),
+                domain: self.domain(parts.0.remove(2)),
+                start: self.next_expression(&mut parts),
+            },
+            Rule::move_decl => {
+                let parameters = self.within_chain_limit(parts.all(&[Rule::parameter]), "parameters");
+                DeclarationKind::Move {
+                    name: self.name(&parts.one(Rule::name)),
+                    parameters: parameters.into_iter().map(|parameter| self.binder(parameter)).collect(),
+                    body: self.block(parts.one(Rule::block)),
+                }
+            }
+            Rule::after_decl => DeclarationKind::After(self.block(parts.one(Rule::block))),
+            Rule::canonical_decl => DeclarationKind::Canonical(self.block(parts.one(Rule::block))),
+            Rule::avoid_decl => DeclarationKind::Avoid(self.next_expression(&mut parts)),
+            Rule::goal_decl => DeclarationKind::Goal(self.next_expression(&mut parts)),
+            Rule::estimate_decl => DeclarationKind::Estimate(self.next_expression(&mut parts)),
+            Rule::show_decl => DeclarationKind::Show(self.next_expression(&mut parts)),
+            Rule::search_decl => DeclarationKind::Search(self.name(&parts.one(Rule::name))),
+            Rule::assert_decl => {
+                DeclarationKind::Assert(self.next_expression(&mut parts), self.optional_expression(&mut parts))
+            }
+            Rule::answer_decl => {
+                DeclarationKind::Answer(self.next_expression(&mut parts), self.optional_expression(&mut parts))
+            }
+            _ => DeclarationKind::Test {
+                name: parts.optional(Rule::text).map(|name| self.plain_text(&name)),
+                settings: (parts.all(&[Rule::setting]).into_iter().map(Children::of))
+                    .map(|mut setting| (self.name(&setting.one(Rule::name)), self.next_expression(&mut setting)))
+                    .collect(),
+                expect: self.next_expression(&mut parts),
+            },
+        };
+        Declaration { kind, keyword, span }
+    }
+
+    pub(super) fn next_expression(&mut self, parts: &mut Children<'a>) -> Expr {
+        self.expression(parts.one(Rule::expression))
+    }
+
+    fn optional_expression(&mut self, parts: &mut Children<'a>) -> Option<Expr> {
+        parts.optional(Rule::expression).map(|node| self.expression(node))
+    }
+
+    fn function(&mut self, mut parts: Children<'a>) -> Function {
+        let name = self.name(&parts.one(Rule::name));
+        let parameters =
+            parts.all(&[Rule::name, Rule::tuple_pattern]).into_iter().map(|node| self.pattern(node)).collect();
+        let body = match self.optional_expression(&mut parts) {
+            Some(value) => vec![Statement { span: value.span, kind: StatementKind::Return(value) }],
+            None => self.block(parts.one(Rule::block)),
+        };
+        Function { name, parameters, body }
+    }
+
+    fn type_spec(&mut self, node: Node<'a>) -> TypeSpec {
+        let span = self.span(&node);
+        let mut parts = Children::of(node);
+        let size = parts.optional(Rule::type_size).map(|size| self.next_expression(&mut Children::of(size)));
+        let kind = if let Some(inner) = parts.optional(Rule::type_spec) {
+            let is_bare = !inner.as_str().starts_with('(');
+            let item = Box::new(self.type_spec(inner));
+            if let Some(size) = item.size.as_ref().filter(|_| is_bare) {
+                self.ambiguous_size(size.span);
+            }
+            if parts.has(Rule::kw_list) { TypeKind::List(item) } else { TypeKind::Set(item) }
+        } else if let Some(tuple) = parts.optional(Rule::type_tuple) {
+            let mut items: Vec<_> =
+                Children::of(tuple).all(&[Rule::type_spec]).into_iter().map(|item| self.type_spec(item)).collect();
+            if items.len() == 1 {
+                return items.remove(0);
+            }
+            TypeKind::Tuple(items)
+        } else {
+            match (parts.has(Rule::kw_grid), parts.optional(Rule::name)) {
+                (true, Some(name)) => TypeKind::GridOf(self.name(&name)),
+                (false, Some(name)) => TypeKind::Named(self.name(&name)),
+                (_, None) => TypeKind::Grid(parts.optional(Rule::text).map(|alphabet| self.plain_text(&alphabet))),
+            }
+        };
+        TypeSpec { kind, size, span }
+    }
+
+    fn ambiguous_size(&mut self, span: Span) {
+        self.report(
+            Diagnostic::new(Code::AmbiguousSize, "this `size` could belong to the inner or the outer collection")
+                .label(span, "the size of which?")
+                .help("add parentheses: `list of (list of int size 3)` or `list of (list of int) size 3`"),
+        );
+    }
+
+    fn domain(&mut self, node: Node<'a>) -> Domain {
+        let span = self.span(&node);
+        let kind = match node.as_rule() {
+            Rule::expression => DomainKind::Values(self.expression(node)),
+            Rule::set_domain => DomainKind::SetOf(self.next_expression(&mut Children::of(node))),
+            Rule::list_domain => {
+                let mut parts = Children::of(node);
+                let item = Box::new(self.domain(parts.0.remove(2)));
+                DomainKind::ListOf {
+                    item,
+                    length: self.next_expression(&mut parts),
+                    is_fixed: parts.has(Rule::kw_size),
+                }
+            }
+            _ => {
+                let mut items: Vec<_> =
+                    Children::of(node).all(&DOMAINS).into_iter().map(|item| self.domain(item)).collect();
+                if items.len() == 1 {
+                    return items.remove(0);
+                }
+                DomainKind::Tuple(items)
+            }
+        };
+        Domain { kind, span }
+    }
+}

@@ -1,0 +1,290 @@
+//! Builds expressions, and gives the grammar's flat chains their precedence.
+
+use std::iter::Peekable;
+use std::vec::IntoIter;
+
+use super::ast::{Clause, Collection, Expr, ExprKind, Operator};
+use super::{Builder, Children, Node, Role, Rule};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::limits::{MAX_CHAIN, MAX_DEPTH, grouped};
+
+type Rest<'a> = Peekable<IntoIter<Node<'a>>>;
+
+impl<'a> Builder<'a> {
+    /// Builds an `expression` or a `chain`.
+    pub(super) fn expression(&mut self, node: Node<'a>) -> Expr {
+        let span = self.span(&node);
+        if node.as_rule() == Rule::chain {
+            return self.chain(node, span);
+        }
+        let mut chains = Children::of(node).all(&[Rule::chain]);
+        if !self.deepen(chains.len() / 2, span) {
+            return Expr { kind: ExprKind::Invalid, span };
+        }
+        let levels = chains.len() / 2;
+        let mut parts: Vec<Expr> = chains.drain(..).map(|chain| self.expression(chain)).collect();
+        self.depth -= levels;
+        let mut result = parts.pop().expect("an expression has a chain");
+        while let (Some(condition), Some(then)) = (parts.pop(), parts.pop()) {
+            let span = then.span.to(result.span);
+            result = Expr {
+                kind: ExprKind::If { then: then.into(), condition: condition.into(), otherwise: result.into() },
+                span,
+            };
+        }
+        result
+    }
+
+    fn chain(&mut self, node: Node<'a>, span: Span) -> Expr {
+        let nodes: Vec<Node> = node.into_inner().collect();
+        let links = [Rule::operator, Rule::prefix, Rule::call, Rule::index, Rule::field];
+        let levels = nodes.iter().filter(|node| links.contains(&node.as_rule())).count();
+        if !self.deepen(levels, span) {
+            return Expr { kind: ExprKind::Invalid, span };
+        }
+        let result = self.binary(&mut nodes.into_iter().peekable(), 0);
+        self.depth -= levels;
+        result
+    }
+
+    /// Books the depth that a chain may add to the tree, or refuses it.
+    fn deepen(&mut self, levels: usize, span: Span) -> bool {
+        if levels > MAX_CHAIN || self.depth + levels > MAX_DEPTH {
+            self.too_long(span, "operators");
+            return false;
+        }
+        self.depth += levels;
+        true
+    }
+
+    pub(super) fn within_chain_limit(&mut self, mut nodes: Vec<Node<'a>>, what: &str) -> Vec<Node<'a>> {
+        if let Some(extra) = nodes.get(MAX_CHAIN) {
+            self.too_long(self.span(extra), what);
+            nodes.truncate(MAX_CHAIN);
+        }
+        nodes
+    }
+
+    fn too_long(&mut self, span: Span, what: &str) {
+        self.report(
+            Diagnostic::new(Code::TooLarge, format!("this has more than {} {what} in a row", grouped(MAX_CHAIN)))
+                .label(span, "too long")
+                .help("put the values in a list or a table, and use `sum`, `any`, `all` or an index"),
+        );
+    }
+
+    fn binary(&mut self, rest: &mut Rest<'a>, least: u8) -> Expr {
+        let mut left = self.unary(rest);
+        while let Some(node) = rest.next_if(|node| meaning(node).level() >= least) {
+            let operator = self.operator(&node, left.span);
+            let right = self
+                .binary(rest, if operator == Operator::Power { Operator::NEGATE_LEVEL } else { operator.level() + 1 });
+            if operator.is_comparison() && rest.peek().is_some_and(|next| meaning(next).is_comparison()) {
+                left = self.comparisons(vec![left, right], vec![operator], rest);
+                continue;
+            }
+            let span = left.span.to(right.span);
+            let is_foreign = ["<<", ">>"].contains(&node.as_str());
+            let kind =
+                if is_foreign { ExprKind::Invalid } else { ExprKind::Binary(operator, left.into(), right.into()) };
+            left = Expr { kind, span };
+        }
+        left
+    }
+
+    fn comparisons(&mut self, mut operands: Vec<Expr>, mut operators: Vec<Operator>, rest: &mut Rest<'a>) -> Expr {
+        while let Some(node) = rest.next_if(|node| meaning(node).is_comparison()) {
+            operators.push(self.operator(&node, operands[operands.len() - 1].span));
+            operands.push(self.binary(rest, Operator::Equal.level() + 1));
+        }
+        let span = operands[0].span.to(operands[operands.len() - 1].span);
+        if operators.iter().any(|operator| matches!(operator, Operator::In | Operator::NotIn)) {
+            self.report(
+                Diagnostic::new(Code::Syntax, "`in` does not chain with another comparison")
+                    .label(span, "which comes first?")
+                    .help("add parentheses, as in `(a in s) == b`, or join two tests with `and`"),
+            );
+            return Expr { kind: ExprKind::Invalid, span };
+        }
+        Expr { kind: ExprKind::Chain(operands, operators), span }
+    }
+
+    fn operator(&mut self, node: &Node<'a>, left: Span) -> Operator {
+        let span = self.span(node);
+        let is_sign = node.as_str() == "-" && !self.text[span.end..].starts_with(char::is_whitespace);
+        if is_sign && self.text[left.end..span.start].contains('\n') {
+            self.missing_comma(left, span, "add a comma; to subtract, put a space after the `-`");
+        }
+        match Operator::written(node.as_str()) {
+            Some(operator) => operator,
+            None if node.as_str().starts_with("not") => Operator::NotIn,
+            None => self.foreign_operator(node),
+        }
+    }
+
+    fn missing_comma(&mut self, before: Span, at: Span, help: &str) {
+        let error = Diagnostic::new(Code::MissingComma, "missing comma?").label(at, "this starts a new line");
+        self.report(error.label(before, "no comma after this").help(help));
+    }
+
+    /// Reports another language's operator, and gives the one that was meant.
+    pub(super) fn foreign_operator(&mut self, node: &Node<'a>) -> Operator {
+        let symbol = node.as_str();
+        let help = match symbol {
+            "/" => "pz has only integers: write `//`, which rounds down".to_owned(),
+            "/=" => "pz has only integers: write `//=`, which rounds down".to_owned(),
+            "..=" | "..." => "write `a..b`, which includes b; `a..<b` leaves it out".to_owned(),
+            "<<" => "multiply by `2 ** n`; for flags, use a set".to_owned(),
+            ">>" => "write `// 2 ** n`; for flags, use a set".to_owned(),
+            _ => format!("write `{}`", meaning(node).symbol()),
+        };
+        let error = Diagnostic::new(Code::ForeignSyntax, format!("pz has no `{symbol}`"));
+        self.report(error.label(self.span(node), "not an operator of pz").help(help));
+        meaning(node)
+    }
+
+    fn unary(&mut self, rest: &mut Rest<'a>) -> Expr {
+        let node = rest.next().expect("an operator has an operand");
+        if node.as_rule() != Rule::prefix {
+            let mut result = self.atom(node);
+            while let Some(suffix) = rest.next_if(|node| node.as_rule() != Rule::operator) {
+                result = self.suffix(result, suffix);
+            }
+            return result;
+        }
+        let span = self.span(&node);
+        self.mark(&node, Role::Prefix);
+        if node.as_str() == "!" {
+            let error = Diagnostic::new(Code::ForeignSyntax, "pz has no `!`");
+            self.report(error.label(span, "not an operator of pz").help("write `not`"));
+        }
+        let is_not = node.as_str() != "-";
+        let operand = Box::new(
+            self.binary(rest, if node.as_str() == "not" { Operator::NOT_LEVEL } else { Operator::NEGATE_LEVEL }),
+        );
+        Expr {
+            span: span.to(operand.span),
+            kind: if is_not { ExprKind::Not(operand) } else { ExprKind::Negate(operand) },
+        }
+    }
+
+    pub(super) fn suffix(&mut self, base: Expr, node: Node<'a>) -> Expr {
+        let (rule, own) = (node.as_rule(), self.span(&node));
+        let span = base.span.to(own);
+        if rule == Rule::field {
+            return Expr { kind: ExprKind::Field(base.into(), self.name(&Children::of(node).one(Rule::name))), span };
+        }
+        if self.text[base.span.end..own.start].contains('\n') {
+            self.missing_comma(base.span, own, "add a comma; a call or an index must start on the line of its operand");
+            return Expr { kind: ExprKind::Invalid, span };
+        }
+        self.mark(&node, Role::Attached);
+        let kind = if rule == Rule::index {
+            ExprKind::Index(base.into(), self.values(node).into())
+        } else {
+            let inside = Span::new(own.start + 1, own.end - 1);
+            match self.collection(Collection::List, Children::of(node), inside) {
+                ExprKind::Collection(_, arguments) => ExprKind::Call(base.into(), arguments),
+                kind => ExprKind::Call(base.into(), vec![Expr { kind, span: inside }]),
+            }
+        };
+        Expr { kind, span }
+    }
+
+    pub(super) fn atom(&mut self, node: Node<'a>) -> Expr {
+        let span = self.span(&node);
+        let kind = match node.as_rule() {
+            Rule::integer => self.integer(node.as_str(), span),
+            Rule::text => self.text_literal(span),
+            Rule::kw_true => ExprKind::Bool(true),
+            Rule::kw_false => ExprKind::Bool(false),
+            Rule::name => ExprKind::Name(node.as_str().to_owned()),
+            Rule::squares => self.collection(Collection::List, Children::of(node), span),
+            Rule::braces => {
+                let parts = Children::of(node);
+                self.collection(if parts.has(Rule::colon) { Collection::Table } else { Collection::Set }, parts, span)
+            }
+            _ => {
+                let parts = Children::of(node);
+                let has_comma = parts.has(Rule::comma);
+                match self.collection(Collection::List, parts, span) {
+                    ExprKind::Collection(_, items) if items.len() > 1 => ExprKind::Tuple(items),
+                    ExprKind::Collection(_, mut items) if !has_comma => items.remove(0).kind,
+                    ExprKind::Collection(..) => {
+                        self.refuse(span, "a tuple has at least two parts", "drop the comma, or write a list: `[x]`")
+                    }
+                    _ => self.refuse(
+                        span,
+                        "a comprehension needs square brackets",
+                        "write `[… for …]`; only as a call's one argument may they go",
+                    ),
+                }
+            }
+        };
+        Expr { kind, span }
+    }
+
+    fn refuse(&mut self, span: Span, message: &str, help: &str) -> ExprKind {
+        self.report(Diagnostic::new(Code::Syntax, message).label(span, "in parentheses").help(help));
+        ExprKind::Invalid
+    }
+
+    fn collection(&mut self, collection: Collection, mut parts: Children<'a>, span: Span) -> ExprKind {
+        let mut items: Vec<Expr> =
+            parts.all(&[Rule::expression]).into_iter().map(|item| self.expression(item)).collect();
+        let clauses = parts.all(&[Rule::for_clause, Rule::if_clause]);
+        if clauses.is_empty() {
+            return ExprKind::Collection(collection, items);
+        }
+        let levels = clauses.len();
+        if !self.deepen(levels, span) {
+            return ExprKind::Invalid;
+        }
+        let clauses = clauses.into_iter().map(|clause| match clause.as_rule() {
+            Rule::for_clause => Clause::For(self.binder(clause)),
+            _ => Clause::If(self.expression(Children::of(clause).one(Rule::chain))),
+        });
+        let clauses = clauses.collect();
+        self.depth -= levels;
+        let item = match collection {
+            Collection::Table => Expr { span: items[0].span.to(items[1].span), kind: ExprKind::Tuple(items) },
+            _ => items.remove(0),
+        };
+        ExprKind::Comprehension(collection, item.into(), clauses)
+    }
+
+    fn integer(&mut self, digits: &str, span: Span) -> ExprKind {
+        let plain = digits.replace('_', "");
+        let (message, help) = match plain.parse() {
+            Ok(value) => return ExprKind::Int(value),
+            Err(_) if plain.bytes().all(|byte| byte.is_ascii_digit()) => {
+                ("this number is too large", "an int is at most 9223372036854775807")
+            }
+            Err(_) if plain.contains('.') => {
+                ("pz has no fractions", "use whole numbers, in a smaller unit; a range is `a..b`")
+            }
+            Err(_) if plain.starts_with("0x") || plain.starts_with("0b") => {
+                ("numbers are decimal", "write it with the digits 0 to 9")
+            }
+            Err(_) => (
+                "this is neither a number nor a name",
+                "write `2 * n` to multiply and `10 ** 6` for a power; a name starts with a letter",
+            ),
+        };
+        self.report(Diagnostic::new(Code::BadNumber, message).label(span, "not an int").help(help));
+        ExprKind::Invalid
+    }
+}
+
+/// The operator that a node is, or stands for.
+fn meaning(node: &Node) -> Operator {
+    Operator::written(node.as_str()).unwrap_or_else(|| match node.as_str() {
+        "&&" => Operator::And,
+        "||" => Operator::Or,
+        "===" => Operator::Equal,
+        "!==" | "<>" => Operator::NotEqual,
+        "..=" | "..." => Operator::Through,
+        "/" | "/=" | "<<" | ">>" => Operator::Divide,
+        _ => Operator::NotIn,
+    })
+}

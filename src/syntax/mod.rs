@@ -1,0 +1,188 @@
+//! Source text to a syntax tree. Parsing always gives a tree, and every syntax error beside it.
+
+pub mod ast;
+mod declaration;
+mod expression;
+mod habits;
+mod recover;
+mod repair;
+mod statement;
+mod text;
+pub mod tokens;
+mod wording;
+
+use pest::Parser as _;
+use pest::iterators::Pair;
+
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::limits::{MAX_DIAGNOSTICS, MAX_PUZZLE_BYTES};
+use grammar::{Grammar, Rule};
+use tokens::Token;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/pz.pest"]
+    pub struct Grammar;
+}
+
+pub const DECLARATION_KEYWORDS: [&str; 19] = [
+    "puzzle",
+    "enum",
+    "const",
+    "param",
+    "input",
+    "cases",
+    "fn",
+    "state",
+    "move",
+    "after",
+    "avoid",
+    "assert",
+    "goal",
+    "canonical",
+    "estimate",
+    "search",
+    "show",
+    "answer",
+    "test",
+];
+pub const STATEMENT_KEYWORDS: [&str; 11] =
+    ["let", "require", "if", "else", "for", "while", "break", "continue", "return", "cost", "say"];
+pub const RESERVED: [&str; 15] = [
+    "and", "or", "not", "in", "if", "else", "for", "while", "let", "require", "true", "false", "break", "continue",
+    "return",
+];
+
+#[derive(Default)]
+pub struct Parsed {
+    pub declarations: Vec<ast::Declaration>,
+    pub errors: Vec<Diagnostic>,
+    /// Where the grammar gave a token a role that its spelling does not tell: see `Role`.
+    pub roles: Vec<(usize, Role)>,
+}
+
+/// What the formatter needs to know of the token at an offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A `{` that opens statements or an enum's values.
+    Block,
+    /// A `(` or `[` that belongs to what stands before it.
+    Attached,
+    Prefix,
+    /// The first token of a declaration or statement.
+    Start,
+}
+
+pub fn parse(source: &str) -> Parsed {
+    if source.len() > MAX_PUZZLE_BYTES {
+        let error =
+            Diagnostic::new(Code::TooLarge, format!("a puzzle file may have at most {} MiB", MAX_PUZZLE_BYTES >> 20));
+        let errors = vec![error.help("keep large data in an input file, and read it with `input`")];
+        return Parsed { errors, ..Parsed::default() };
+    }
+    let (text, tokens, errors) = repair::repaired(source);
+    let mut builder = Builder::new(&text, &tokens);
+    builder.parsed.errors = errors;
+    match tokens::too_deep(&text, &tokens) {
+        Some(error) => builder.parsed.errors = vec![error],
+        None => builder.file(),
+    }
+    builder.parsed
+}
+
+/// Parses the part of `source` at `span` as one expression.
+pub fn parse_expression(source: &str, span: Span) -> Result<ast::Expr, Diagnostic> {
+    let mut builder = Builder::new(source, &[]);
+    let expression = builder.embedded_expression(span);
+    builder.parsed.errors.into_iter().next().map_or(Ok(expression), Err)
+}
+
+/// Turns pest's pairs into the tree.
+struct Builder<'a> {
+    text: &'a str,
+    tokens: &'a [Token],
+    /// Where in `text` the slice that pest was given begins.
+    base: usize,
+    /// A failure that begins before this offset follows from one already reported.
+    quiet_until: usize,
+    /// How deep the tree may be at the expression being built.
+    depth: usize,
+    parsed: Parsed,
+}
+
+type Node<'a> = Pair<'a, Rule>;
+
+impl<'a> Builder<'a> {
+    fn new(text: &'a str, tokens: &'a [Token]) -> Self {
+        Builder { text, tokens, base: 0, quiet_until: 0, depth: 0, parsed: Parsed::default() }
+    }
+
+    fn file(&mut self) {
+        let mut offset = 0;
+        while let Some(first) = self.tokens_from(offset).iter().find(|token| !token.is_separator(self.text)) {
+            if self.parsed.errors.len() > MAX_DIAGNOSTICS {
+                return;
+            }
+            self.base = first.span.start;
+            let declaration = match Grammar::parse(Rule::top_declaration, &self.text[self.base..]) {
+                Ok(mut nodes) => nodes.next().map(|node| self.declaration(node)),
+                Err(error) => Some(self.failed_declaration(&error)),
+            };
+            offset = declaration.as_ref().map_or(0, |declaration| declaration.span.end).max(first.span.end);
+            self.parsed.declarations.extend(declaration);
+        }
+    }
+
+    fn tokens_from(&self, offset: usize) -> &'a [Token] {
+        &self.tokens[self.tokens.partition_point(|token| token.span.start < offset)..]
+    }
+
+    /// A node's span up to its last token: pest's own takes in trailing space and comments.
+    fn span(&self, node: &Node) -> Span {
+        let mut last = node.clone();
+        while let Some(inner) = last.clone().into_inner().next_back() {
+            last = inner;
+            if last.as_rule() == Rule::skipped {
+                break;
+            }
+        }
+        Span::new(self.base + node.as_span().start(), self.base + last.as_span().end())
+    }
+
+    fn name(&self, node: &Node) -> ast::Name {
+        ast::Name { text: node.as_str().to_owned(), span: self.span(node) }
+    }
+
+    fn mark(&mut self, node: &Node, role: Role) {
+        self.parsed.roles.push((self.base + node.as_span().start(), role));
+    }
+
+    fn report(&mut self, error: Diagnostic) {
+        self.parsed.errors.push(error);
+    }
+}
+
+/// The children of a node, to be taken by their rules.
+struct Children<'a>(Vec<Node<'a>>);
+
+impl<'a> Children<'a> {
+    fn of(node: Node<'a>) -> Self {
+        Children(node.into_inner().collect())
+    }
+
+    fn has(&self, rule: Rule) -> bool {
+        self.0.iter().any(|node| node.as_rule() == rule)
+    }
+
+    fn optional(&mut self, rule: Rule) -> Option<Node<'a>> {
+        self.0.iter().position(|node| node.as_rule() == rule).map(|at| self.0.remove(at))
+    }
+
+    fn one(&mut self, rule: Rule) -> Node<'a> {
+        self.optional(rule).expect("the grammar requires this child")
+    }
+
+    fn all(&mut self, rules: &[Rule]) -> Vec<Node<'a>> {
+        self.0.extract_if(.., |node| rules.contains(&node.as_rule())).collect()
+    }
+}

@@ -1,0 +1,351 @@
+//! Words a parse failure for the puzzle's writer, from the tokens around it and what the grammar expected.
+
+use pest::error::{Error, ErrorVariant, InputLocation};
+
+use super::tokens::{Kind, Token, closer_of, is_closer};
+use super::{DECLARATION_KEYWORDS, RESERVED, Rule, STATEMENT_KEYWORDS};
+use crate::diagnostic::{Code, Diagnostic, Span, closest};
+
+pub struct Failure<'a> {
+    pub text: &'a str,
+    pub offset: usize,
+    /// The tokens of the declaration or statement before the failure, without layout.
+    pub before: Vec<Token>,
+    /// The tokens from the failure to the end of the file.
+    pub after: &'a [Token],
+    expected: Vec<Rule>,
+    /// The brackets that are open at the failure, innermost last.
+    pub open: Vec<Token>,
+}
+
+impl<'a> Failure<'a> {
+    /// `tokens` and pest's input both start at `base`.
+    pub fn new(text: &'a str, tokens: &'a [Token], base: usize, error: &Error<Rule>) -> Self {
+        let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+        let split = tokens.partition_point(|token| {
+            token.span.end <= base + at || token.kind == Kind::Comment && token.span.start < base + at
+        });
+        let before: Vec<Token> = tokens[..split].iter().copied().filter(|token| !token.is_layout()).collect();
+        let mut open = Vec::new();
+        for &token in &before {
+            if closer_of(token.of(text)).is_some() {
+                open.push(token);
+            } else if is_closer(token.of(text)) {
+                open.pop();
+            }
+        }
+        let expected = match &error.variant {
+            ErrorVariant::ParsingError { positives, .. } => positives.clone(),
+            ErrorVariant::CustomError { .. } => Vec::new(),
+        };
+        Failure { text, offset: base + at, before, after: &tokens[split..], expected, open }
+    }
+
+    /// The spelling of the token `index` places after the failure, or nothing at the end.
+    pub fn ahead(&self, index: usize) -> &'a str {
+        self.after.get(index).map_or("", |token| token.of(self.text))
+    }
+
+    /// The spelling of the token `index` places before the failure, where 1 is the last.
+    pub fn behind(&self, index: usize) -> &'a str {
+        self.before.len().checked_sub(index).map_or("", |at| self.before[at].of(self.text))
+    }
+
+    /// The first token of the declaration or statement.
+    pub fn first(&self) -> Option<Token> {
+        self.before.first().or(self.after.first()).copied()
+    }
+
+    pub fn keyword(&self) -> &'a str {
+        self.first().map_or("", |token| token.of(self.text))
+    }
+
+    pub fn expects(&self, rule: Rule) -> bool {
+        self.expected.contains(&rule)
+    }
+
+    pub fn expects_value(&self) -> bool {
+        [Rule::chain, Rule::expression, Rule::integer, Rule::values].into_iter().any(|rule| self.expects(rule))
+    }
+
+    pub fn expects_block(&self) -> bool {
+        self.expects(Rule::block) || self.expects(Rule::begin_block)
+    }
+
+    /// The token at the failure, if it is on the same line as the one before.
+    pub fn found(&self) -> Option<Token> {
+        let token = self.after.first().copied().filter(|token| !token.is_layout())?;
+        self.before
+            .last()
+            .is_none_or(|last| !self.text[last.span.end..token.span.start].contains('\n'))
+            .then_some(token)
+    }
+
+    pub fn here(&self) -> Span {
+        self.found().or(self.before.last().copied()).map_or(Span::new(self.offset, self.offset), |token| token.span)
+    }
+
+    /// How far the damage goes: statements that start before this are part of the broken one.
+    pub fn reach(&self) -> usize {
+        let line_end = |from: usize| self.text[from..].find('\n').map_or(self.text.len(), |at| from + at);
+        if self.ahead(0) == ":" && self.after.get(1).is_none_or(|next| next.is_layout()) {
+            return line_end(self.offset);
+        }
+        self.offset + usize::from(self.found().is_some())
+    }
+
+    pub fn in_declaration(&self) -> Diagnostic {
+        self.lexical()
+            .or_else(|| self.declaration_habit())
+            .or_else(|| self.habit())
+            .unwrap_or_else(|| if self.before.is_empty() { self.not_a_declaration() } else { self.unexpected() })
+    }
+
+    pub fn in_statement(&self) -> Diagnostic {
+        self.lexical().or_else(|| self.statement_habit()).or_else(|| self.habit()).unwrap_or_else(|| self.unexpected())
+    }
+
+    /// For the inside of `{…}` in an interpolated text.
+    pub fn embedded(&self) -> Diagnostic {
+        if self.ahead(0) == ":" && self.open.is_empty() {
+            let error = Diagnostic::new(Code::ForeignSyntax, "an interpolation takes no format");
+            return error.label(self.here(), "only an expression may stand here").help("pad with `\" \" * n`");
+        }
+        self.lexical().or_else(|| self.habit()).unwrap_or_else(|| self.unexpected())
+    }
+
+    fn lexical(&self) -> Option<Diagnostic> {
+        let token = self.after.iter().take(2).find(|token| token.kind == Kind::OpenText).or(self.after.first())?;
+        let written = token.of(self.text);
+        if token.kind == Kind::OpenText {
+            let (message, help) = match written {
+                "f\"\"\"" => (
+                    "a `\"\"\"` block cannot be interpolated",
+                    "join `f\"…\"` texts with `\\n`, or make a list of lines",
+                ),
+                "\"\"\"" => ("this text is never closed", "end it with `\"\"\"`"),
+                _ => (
+                    "this text is never closed",
+                    "end it with the same quote, on the same line; for several lines use `\"\"\"`",
+                ),
+            };
+            return Some(Diagnostic::new(Code::BadText, message).label(token.span, "starts here").help(help));
+        }
+        let c = written.chars().next().filter(|c| token.kind == Kind::Symbol && !c.is_ascii_punctuation())?;
+        let error =
+            Diagnostic::new(Code::StrayCharacter, format!("the character U+{:04X} cannot stand here", c as u32));
+        Some(error.label(token.span, "not part of pz").help("delete it, or put it in quotes"))
+    }
+
+    fn not_a_declaration(&self) -> Diagnostic {
+        let word = self.ahead(0);
+        if is_closer(word) {
+            let error = Diagnostic::new(Code::Syntax, format!("this `{word}` closes nothing"));
+            return error.label(self.here(), "unmatched").help("delete it, or add the bracket that it should close");
+        }
+        let error = Diagnostic::new(Code::Syntax, format!("expected a declaration, found {}", self.found_in_words()));
+        let help = match word {
+            "+" | "-" | "*" | "&" | "^" | "==" => {
+                "to go on over a line, end the line before with the operator".to_owned()
+            }
+            _ if self.ahead(1) == "=" => {
+                format!("declare it: `const {word} = …`, or `state {word}: 0..9 = …` if moves change it")
+            }
+            _ => "a declaration starts with a keyword such as `const`, `state`, `move` or `goal`".to_owned(),
+        };
+        let suggestion = closest(word, DECLARATION_KEYWORDS).filter(|_| self.ahead(1) != "=");
+        error.label(self.here(), "not a declaration").help(help).did_you_mean(suggestion)
+    }
+
+    /// A first word that is nearly a statement's keyword.
+    pub fn misspelt_statement(&self) -> Option<Diagnostic> {
+        let meant = closest(self.keyword(), STATEMENT_KEYWORDS).filter(|_| self.before.len() <= 1)?;
+        let error = Diagnostic::new(Code::Syntax, format!("`{}` does not start a statement", self.keyword()));
+        Some(error.label(self.first()?.span, "not a keyword").did_you_mean(Some(meant)))
+    }
+
+    fn found_in_words(&self) -> String {
+        match self.found() {
+            None if self.after.iter().all(|token| token.is_layout()) => "the end".to_owned(),
+            None => "the end of the line".to_owned(),
+            Some(token) if token.kind == Kind::Text => "a text".to_owned(),
+            Some(token) => format!("`{}`", token.of(self.text).chars().take(40).collect::<String>()),
+        }
+    }
+
+    fn starts_value(&self, token: Token) -> bool {
+        let written = token.of(self.text);
+        match token.kind {
+            Kind::Word => !RESERVED.contains(&written) || matches!(written, "true" | "false" | "not"),
+            _ => matches!(token.kind, Kind::Number | Kind::Text) || closer_of(written).is_some(),
+        }
+    }
+
+    /// Whether the innermost open bracket has its own partner further on.
+    fn is_closed_later(&self, closer: &str) -> bool {
+        let mut depth = 0;
+        for pair in
+            self.after.windows(2).map(|pair| (pair[0], pair[1])).chain(self.after.last().map(|&last| (last, last)))
+        {
+            let symbol = pair.0.of(self.text);
+            if closer_of(symbol).is_some() {
+                depth += 1;
+            } else if is_closer(symbol) && depth == 0 {
+                return symbol == closer;
+            } else if is_closer(symbol) {
+                depth -= 1;
+            } else if pair.0.kind == Kind::Newline
+                && pair.0.span.end == pair.1.span.start
+                && DECLARATION_KEYWORDS.contains(&pair.1.of(self.text))
+            {
+                break;
+            }
+        }
+        false
+    }
+
+    fn bracket_trouble(&self) -> Option<Diagnostic> {
+        let opener = *self.open.last()?;
+        let (open, found) = (opener.of(self.text), self.ahead(0));
+        let closer = closer_of(open)?;
+        let starts_line = self.found().is_none();
+        if starts_line && (DECLARATION_KEYWORDS.contains(&found) || matches!(found, "let" | "require"))
+            || !self.is_closed_later(closer)
+        {
+            let mut error = Diagnostic::new(Code::Unclosed, format!("this `{open}` is never closed"))
+                .label(opener.span, "opened here");
+            if self.here() != opener.span {
+                error = error.label(
+                    self.here(),
+                    format!("expected `{closer}` {} this", if starts_line { "after" } else { "before" }),
+                );
+            }
+            return Some(error.help(format!("add the missing `{closer}`")));
+        }
+        let next = self.after.first().copied().filter(|&next| self.expects(Rule::comma) && self.starts_value(next))?;
+        self.keyword_meant().is_none().then(|| {
+            Diagnostic::new(Code::MissingComma, "missing comma?")
+                .label(next.span, "expected `,` or an operator before this")
+                .label(opener.span, "in the brackets opened here")
+                .help("separate the items with commas")
+        })
+    }
+
+    fn expected_keywords(&self) -> impl Iterator<Item = &'static str> {
+        let keywords = [
+            (Rule::kw_in, "in"),
+            (Rule::kw_of, "of"),
+            (Rule::kw_else, "else"),
+            (Rule::kw_expect, "expect"),
+            (Rule::kw_size, "size"),
+            (Rule::kw_max, "max"),
+            (Rule::kw_all, "all"),
+            (Rule::kw_counted, "counted"),
+            (Rule::kw_until, "until"),
+        ];
+        keywords.into_iter().filter(|&(rule, _)| self.expects(rule)).map(|(_, word)| word)
+    }
+
+    fn keyword_meant(&self) -> Option<&'static str> {
+        let operators = ["and", "or", "in", "not", "if", "for"].into_iter().filter(|_| self.expects(Rule::operator));
+        closest(self.found()?.of(self.text), self.expected_keywords().chain(operators))
+    }
+
+    /// What would have been accepted, leaving out whatever could merely have made the last expression longer.
+    fn wanted(&self) -> String {
+        if self.expects_value() {
+            return "a value".to_owned();
+        }
+        let phrases = [
+            (&[Rule::type_spec][..], "a type"),
+            (&[Rule::name, Rule::patterns, Rule::parameter, Rule::binder, Rule::target, Rule::setting], "a name"),
+            (&[Rule::text], "a text in quotes"),
+            (&[Rule::open_paren], "`(`"),
+            (&[Rule::block, Rule::begin_block, Rule::open_brace], "`{`"),
+            (&[Rule::colon], "`:`"),
+            (&[Rule::equals], "`=`"),
+            (&[Rule::close_paren], "`)`"),
+            (&[Rule::close_square], "`]`"),
+            (&[Rule::close_brace], "`}`"),
+        ];
+        let is_complete = self.expects(Rule::end) || self.expects(Rule::EOI);
+        let phrases = phrases.iter().filter(|(rules, _)| rules.iter().any(|&rule| self.expects(rule)));
+        let keywords = self.expected_keywords().filter(|_| !is_complete).map(|word| format!("`{word}`"));
+        let mut wanted: Vec<String> = phrases.map(|(_, phrase)| (*phrase).to_owned()).chain(keywords).collect();
+        if is_complete {
+            wanted.push(if self.expects(Rule::end) { "the end of the line" } else { "nothing more" }.to_owned());
+        }
+        match wanted.split_last() {
+            None if self.before.is_empty() => "a statement".to_owned(),
+            None => "something else".to_owned(),
+            Some((last, [])) => last.clone(),
+            Some((last, rest)) => format!("{} or {last}", rest.join(", ")),
+        }
+    }
+
+    fn unexpected(&self) -> Diagnostic {
+        if let Some(error) = self.bracket_trouble() {
+            return error;
+        }
+        let (wanted, found) = (self.wanted(), self.ahead(0));
+        if self.found().is_some() && RESERVED.contains(&found) && wanted.starts_with("a name") && self.behind(1) != "("
+        {
+            let error = Diagnostic::new(Code::Syntax, format!("expected a name, found the reserved word `{found}`"));
+            return error.label(self.here(), "reserved").help(format!("choose another name, such as `{found}_`"));
+        }
+        let label =
+            if self.found().is_some() { format!("expected {wanted}") } else { format!("expected {wanted} after this") };
+        let mut error = Diagnostic::new(Code::Syntax, format!("expected {wanted}, found {}", self.found_in_words()))
+            .label(self.here(), label);
+        if let Some(opener) = self.open.last().filter(|opener| opener.span != self.here()) {
+            error = error.label(opener.span, "in the brackets opened here");
+        }
+        let help = if is_closer(found) && self.open.is_empty() && found != "}" {
+            format!("this `{found}` closes nothing: delete it, or add the bracket that it should close")
+        } else if self.expects(Rule::end) && self.found().is_some_and(|token| self.starts_value(token)) {
+            "an operator may be missing; or start a new line here".to_owned()
+        } else if self.expects(Rule::kw_else)
+            && !self.expects(Rule::end)
+            && self.before.iter().any(|token| token.of(self.text) == "if")
+        {
+            "a choice between values needs both: `a if condition else b`".to_owned()
+        } else {
+            format!("the form is {}", form_of(self.keyword()))
+        };
+        error.help(help).did_you_mean(self.keyword_meant())
+    }
+}
+
+fn form_of(keyword: &str) -> &'static str {
+    match keyword {
+        "puzzle" => "`puzzle \"Title\"`",
+        "enum" => "`enum Bank { near, far }`",
+        "const" => "`const name = value`",
+        "param" => "`param name = value`, or `param name: type = value`",
+        "input" => "`input name: type`, or `input name: type = default`",
+        "cases" => "`cases all`, `cases counted` or `cases until \"0 0\"`",
+        "fn" => "`fn name(a, b) = value`, or `fn name(a, b) { … return value }`",
+        "state" => "`state name: 0..9 = start`, or `state name[i in keys]: 0..9 = start`",
+        "move" => "`move name(p in choices, …) { … }`, or `move name { … }`",
+        "after" => "`after { … }`",
+        "canonical" => "`canonical { … }`",
+        "avoid" => "`avoid condition`",
+        "assert" => "`assert condition, \"message\"`",
+        "goal" => "`goal condition`",
+        "estimate" => "`estimate number`",
+        "search" => "`search dfs`",
+        "show" => "`show value`",
+        "answer" => "`answer value`, or `answer value else other`",
+        "test" => "`test name = value, … expect condition`",
+        "let" => "`let name = value`",
+        "require" => "`require condition`",
+        "if" | "else" => "`if condition { … } else { … }`",
+        "for" => "`for item in items { … }`",
+        "while" => "`while condition { … }`",
+        "return" => "`return value`",
+        "cost" => "`cost number`",
+        "say" => "`say text`",
+        "break" | "continue" => "`break` or `continue`, alone",
+        _ => "`name = value`",
+    }
+}
