@@ -3,3 +3,4 @@ mod diagnostic;
 mod limits;
 mod search;
 mod syntax;
+mod value;
