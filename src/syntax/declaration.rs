@@ -42,7 +42,7 @@ impl<'a> Builder<'a> {
             Rule::state_decl => DeclarationKind::State {
                 name: self.name(&parts.one(Rule::name)),
                 index: parts.optional(Rule::binder).map(|binder| self.binder(binder)),
-                domain: self.domain(parts.0.remove(2)),
+                domain: self.domain(parts.after(Rule::colon)),
                 start: self.next_expression(&mut parts),
             },
             Rule::move_decl => {

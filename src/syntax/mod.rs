@@ -182,6 +182,11 @@ impl<'a> Children<'a> {
         self.optional(rule).expect("the grammar requires this child")
     }
 
+    fn after(&mut self, rule: Rule) -> Node<'a> {
+        let at = self.0.iter().position(|node| node.as_rule() == rule).expect("the grammar requires this child");
+        self.0.remove(at + 1)
+    }
+
     fn all(&mut self, rules: &[Rule]) -> Vec<Node<'a>> {
         self.0.extract_if(.., |node| rules.contains(&node.as_rule())).collect()
     }
