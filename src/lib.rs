@@ -1,5 +1,6 @@
 #![allow(dead_code, unused_imports)]
 mod diagnostic;
+mod format;
 mod limits;
 mod search;
 mod syntax;

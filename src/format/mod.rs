@@ -1,0 +1,56 @@
+//! The one style of pz source. It settles spaces, indents, blank lines and braces; other line breaks are the author's.
+//!
+//! Tokens are copied and never rewritten, so comments and texts come through as they were.
+
+mod lines;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Diagnostic, Source, Span};
+use crate::limits::with_deep_stack;
+use crate::syntax::tokens::{Kind, scan};
+use crate::syntax::{Role, parse};
+
+/// The source in the standard style, or its syntax errors.
+pub fn format(source: &Arc<Source>) -> Result<String, Vec<Diagnostic>> {
+    let located = |errors: Vec<Diagnostic>| errors.into_iter().map(|error| error.within(source)).collect::<Vec<_>>();
+    let before = pieces(&source.text).map_err(located)?;
+    let formatted = lines::lay_out(&before);
+    // The result will replace the user's file, so it must be seen to read the same.
+    if pieces(&formatted).is_ok_and(|after| meaning(&after).eq(meaning(&before))) {
+        return Ok(formatted);
+    }
+    let error = Diagnostic::new(Code::Internal, format!("formatting would change the meaning of {}", source.name));
+    Err(vec![error.help("the file is left as it was; please report this as a bug in pz")])
+}
+
+/// A token, with what the parser made of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Piece<'a> {
+    text: &'a str,
+    kind: Kind,
+    role: Option<Role>,
+}
+
+fn pieces(text: &str) -> Result<Vec<Piece<'_>>, Vec<Diagnostic>> {
+    let (errors, roles) = with_deep_stack(|| {
+        let parsed = parse(text);
+        (parsed.errors, parsed.roles)
+    });
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let roles: HashMap<usize, Role> = roles.into_iter().collect();
+    let tokens = scan(text, Span::new(0, text.len())).into_iter();
+    Ok(tokens
+        .map(|token| Piece { text: token.span.of(text), kind: token.kind, role: roles.get(&token.span.start).copied() })
+        .collect())
+}
+
+/// Separators matter only through the roles that they give to other tokens.
+fn meaning<'a>(pieces: &'a [Piece]) -> impl Iterator<Item = &'a Piece<'a>> {
+    pieces.iter().filter(|piece| piece.kind != Kind::Newline && piece.text != ";")
+}
