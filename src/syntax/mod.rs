@@ -17,6 +17,7 @@ use pest::iterators::Pair;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_PUZZLE_BYTES};
 use grammar::{Grammar, Rule};
+pub use text::dedent;
 use tokens::Token;
 
 mod grammar {

@@ -105,7 +105,7 @@ impl<'a> Builder<'a> {
 }
 
 /// Drops a blank first and last line, and the indent that the other lines share.
-fn dedent(raw: &str) -> String {
+pub fn dedent(raw: &str) -> String {
     let is_blank = |line: &str| line.trim().is_empty();
     let mut lines: Vec<&str> = raw.split('\n').collect();
     if lines.len() > 1 && is_blank(lines[0]) {

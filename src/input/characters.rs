@@ -1,0 +1,96 @@
+//! What separates values, and the many ways in which people type one character.
+
+use std::borrow::Cow;
+
+use crate::diagnostic::Span;
+
+/// Takes no room on a page: a zero-width space, a direction mark or a stray BOM.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+/// Any white space but a line's end.
+pub fn is_space(c: char) -> bool {
+    c != '\n' && c.is_whitespace() || is_invisible(c)
+}
+
+pub fn is_separator(c: char) -> bool {
+    is_space(c) || matches!(narrow(c), ',' | ';')
+}
+
+pub fn is_quote(c: char) -> bool {
+    matches!(narrow(c), '"' | '\'')
+}
+
+pub fn is_opener(c: char) -> bool {
+    matches!(narrow(c), '(' | '[' | '{')
+}
+
+pub fn is_closer(c: char) -> bool {
+    matches!(narrow(c), ')' | ']' | '}')
+}
+
+/// The ASCII character that `c` is a full-width or typeset form of.
+pub fn narrow(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((c as u32 - 0xfee0) as u8),
+        '−' => '-',
+        '、' => ',',
+        '“' | '”' => '"',
+        '‘' | '’' => '\'',
+        '【' => '[',
+        '】' => ']',
+        _ => c,
+    }
+}
+
+pub fn narrowed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
+}
+
+pub fn trimmed(text: &str) -> &str {
+    text.trim_matches(is_space)
+}
+
+pub fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(is_separator).filter(|word| !word.is_empty())
+}
+
+/// A word without the quotes that a spreadsheet puts round it.
+pub fn unquoted(word: &str) -> &str {
+    word.strip_prefix(is_quote).and_then(|rest| rest.strip_suffix(is_quote)).unwrap_or(word)
+}
+
+pub fn starts_like_a_number(text: &str) -> bool {
+    let mut rest = text.chars().map(narrow).peekable();
+    rest.next_if(|c| matches!(c, '-' | '+'));
+    rest.next().is_some_and(|c| c.is_ascii_digit())
+}
+
+/// The name at the start of `text`, which is empty if there is none.
+pub fn leading_name(text: &str) -> &str {
+    let is_part = |c: char| c.is_alphanumeric() || c == '_';
+    if text.starts_with(char::is_numeric) { "" } else { &text[..text.find(|c| !is_part(c)).unwrap_or(text.len())] }
+}
+
+/// The name in a leading `name =`, and what follows it.
+pub fn assignment(text: &str) -> Option<(&str, &str)> {
+    let name = Some(leading_name(text)).filter(|name| !name.is_empty())?;
+    let rest = text[name.len()..].trim_start_matches(is_space).strip_prefix(|c| narrow(c) == '=')?;
+    Some((name, rest.trim_start_matches(is_space)))
+}
+
+/// Where `part`, a slice of `whole`, lies in it.
+pub fn span_in(whole: &str, part: &str) -> Span {
+    let start = part.as_ptr() as usize - whole.as_ptr() as usize;
+    Span::new(start, start + part.len())
+}
+
+/// Users' text in backticks, cut short for a message.
+pub fn shown(text: &str) -> String {
+    const LONGEST: usize = 40;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None => format!("`{text}`"),
+    }
+}

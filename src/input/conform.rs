@@ -1,0 +1,111 @@
+//! Holds a value written in the puzzle file to the type declared for it, as input would be.
+
+use super::rows::{Row, foreign_cell, grid_of, rows_of_text};
+use super::scanner::{Read, too_large, wrong_size};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::limits::MAX_ITEMS;
+use crate::value::{Cells, Enums, Format, Set, Table, Value};
+
+/// Converts a text or a list of rows where a grid is declared, and checks sizes and alphabets. An error has no label.
+pub fn conform(value: Value, name: &str, format: &Format<usize>, enums: &Enums) -> Read<Value> {
+    Conformer { name, enums, items: 0 }.value(value, format).map_err(|mut error| {
+        error.labels.clear();
+        error
+    })
+}
+
+struct Conformer<'a> {
+    name: &'a str,
+    enums: &'a Enums,
+    /// A list may hold one large row many times over, at no cost until it is converted.
+    items: usize,
+}
+
+impl Conformer<'_> {
+    fn value(&mut self, value: Value, format: &Format<usize>) -> Read<Value> {
+        match format {
+            _ if !is_constrained(format) => Ok(value),
+            Format::Tuple(formats) => {
+                let parts = value.parts().into_iter().zip(formats);
+                parts.map(|(part, format)| self.value(part, format)).collect::<Read<_>>().map(Value::tuple)
+            }
+            Format::List(item, size) | Format::Set(item, size) => {
+                if let Some(size) = size.filter(|&size| size as u64 != value.count()) {
+                    return Err(wrong_size(self.name, size, value.count(), "item", Span::default()));
+                }
+                if !is_constrained(item) {
+                    return Ok(value);
+                }
+                self.reserve(value.stored())?;
+                let items = value.walk().map(|own| self.value(own, item)).collect::<Read<_>>()?;
+                Ok(if matches!(format, Format::Set(..)) { Value::Set(Set::of(items)) } else { Value::list(items) })
+            }
+            Format::Grid(cells, size) => self.grid(value, cells, *size),
+            _ => Ok(value),
+        }
+    }
+
+    fn reserve(&mut self, items: usize) -> Read<()> {
+        self.items += items;
+        if self.items > MAX_ITEMS { Err(too_large(self.name, Span::default())) } else { Ok(()) }
+    }
+
+    fn grid(&mut self, value: Value, cells: &Cells, size: Option<usize>) -> Read<Value> {
+        self.reserve(value.stored())?;
+        let rows = match &value {
+            Value::Table(table) => return self.check_table(table, cells, size).map(|()| value.clone()),
+            Value::Text(text) => rows_of_text(text, size).collect(),
+            _ => value.walk().map(|row| self.row(&row, cells)).collect::<Read<Vec<_>>>()?,
+        };
+        grid_of(self.name, &rows, cells, size)
+    }
+
+    fn row(&mut self, row: &Value, cells: &Cells) -> Read<Row<'static>> {
+        self.reserve(row.stored())?;
+        let mut text = String::new();
+        for cell in row.walk() {
+            if *cells != Cells::Ints {
+                text.push(self.character(&cell)?);
+            } else {
+                text += &self.enums.text(&cell);
+                text.extend(cell.as_int().map(|_| ' '));
+            }
+        }
+        Ok(Row::exact(text.into(), Span::default()))
+    }
+
+    fn character(&self, cell: &Value) -> Read<char> {
+        cell.as_text().and_then(|text| text.parse().ok()).ok_or_else(|| {
+            let message =
+                format!("`{}` has the cell {}, which is not one character", self.name, self.enums.brief(cell));
+            Diagnostic::new(Code::BadGrid, message)
+                .help("give each cell one character; for numbers, declare a `grid of int`")
+        })
+    }
+
+    fn check_table(&self, table: &Table, cells: &Cells, size: Option<usize>) -> Read<()> {
+        let row_of = |key: Value| key.part(0).and_then(|row| usize::try_from(row.as_int()?).ok()).unwrap_or(0);
+        let rows = table.keys.last().map_or(0, |key| row_of(key) + 1);
+        if let Some(size) = size.filter(|&size| size != rows) {
+            return Err(wrong_size(self.name, size, rows, "row", Span::default()));
+        }
+        for (key, cell) in table.entries().filter(|_| *cells != Cells::Ints) {
+            match (cells, self.character(cell)?) {
+                (Cells::Alphabet(alphabet), c) if !alphabet.contains(c) => {
+                    return Err(foreign_cell(self.name, c, row_of(key), alphabet));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the format says more than the value's type does.
+fn is_constrained(format: &Format<usize>) -> bool {
+    match format {
+        Format::Tuple(parts) => parts.iter().any(is_constrained),
+        Format::List(item, size) | Format::Set(item, size) => size.is_some() || is_constrained(item),
+        _ => matches!(format, Format::Grid(..)),
+    }
+}

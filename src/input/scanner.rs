@@ -1,0 +1,194 @@
+//! A place in an input text, and the single values that can be read there.
+
+use std::num::IntErrorKind;
+
+use super::characters::{is_closer, is_opener, is_separator, is_space, narrow, narrowed, shown, span_in, unquoted};
+use crate::diagnostic::{Code, Diagnostic, Span, closest, listed};
+use crate::limits::{MAX_ITEMS, counted, grouped};
+use crate::value::{Enums, Format, Value};
+
+pub type Read<T> = Result<T, Diagnostic>;
+
+/// Reads one named value. Its methods are spread over `plain`, `literal` and `grid`.
+pub struct Scanner<'a> {
+    /// From the start of the source. It is cut short while a value must stay on one line.
+    pub text: &'a str,
+    pub at: usize,
+    pub name: &'a str,
+    pub enums: &'a Enums,
+    /// Whether a caption ends a value that has no size.
+    pub has_captions: bool,
+    /// Where the closing `until` line starts, which ends such a value too.
+    pub terminator: Option<usize>,
+    items: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, at: usize, name: &'a str, enums: &'a Enums) -> Self {
+        Scanner { text, at, name, enums, has_captions: false, terminator: None, items: 0 }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    pub fn rest_of_line(&self) -> &'a str {
+        line_at(self.text, self.at)
+    }
+
+    /// The next character, narrowed.
+    pub fn peek(&self) -> Option<char> {
+        self.rest().chars().next().map(narrow)
+    }
+
+    pub fn advance(&mut self) {
+        self.at += self.rest().chars().next().map_or(0, char::len_utf8);
+    }
+
+    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let taken = &rest[..rest.find(|c| !wanted(c)).unwrap_or(rest.len())];
+        self.at += taken.len();
+        taken
+    }
+
+    pub fn skip_blanks(&mut self) {
+        self.take_while(|c| c == '\n' || is_space(c));
+    }
+
+    /// Passes separators; true if the line holds no more.
+    pub fn finishes_line(&mut self) -> bool {
+        self.take_while(is_separator);
+        matches!(self.peek(), None | Some('\n'))
+    }
+
+    pub fn is_at_line_start(&self) -> bool {
+        matches!(self.text[..self.at].trim_end_matches(is_space).chars().next_back(), None | Some('\n'))
+    }
+
+    /// Moves to the next value, on this line or a later one. It stops at a `;` caption, whose number is not data.
+    pub fn skip_to_value(&mut self) {
+        loop {
+            self.take_while(is_space);
+            let (start, is_caption) = (self.at, self.peek() == Some(';') && self.is_at_line_start());
+            if !self.finishes_line() {
+                self.at = if is_caption { start } else { self.at };
+                return;
+            }
+            if self.peek().is_none() {
+                return;
+            }
+            self.advance();
+        }
+    }
+
+    pub fn span(&self, part: &str) -> Span {
+        span_in(self.text, part)
+    }
+
+    pub fn since(&self, start: usize) -> Span {
+        Span::new(start, self.at)
+    }
+
+    /// Accounts for items before they are stored.
+    pub fn reserve(&mut self, items: usize) -> Read<()> {
+        self.items = self.items.saturating_add(items);
+        if self.items > MAX_ITEMS { Err(too_large(self.name, self.since(self.at))) } else { Ok(()) }
+    }
+
+    /// The int, bool or enum value that `word` spells.
+    pub fn single(&self, word: &str, format: &Format<usize>) -> Read<Value> {
+        let (span, bare) = (self.span(word), narrowed(unquoted(word)));
+        match *format {
+            Format::Bool => match bare.to_lowercase().as_str() {
+                "true" | "1" => Ok(Value::Bool(true)),
+                "false" | "0" => Ok(Value::Bool(false)),
+                _ => Err(mismatch(self.name, "`true` or `false`", word, span).help("write `true`, `false`, 1 or 0")),
+            },
+            Format::Enum(id) => {
+                let declared = self.enums.get(id);
+                let own = unquoted(word);
+                let own = own.strip_prefix(&declared.name).and_then(|rest| rest.strip_prefix('.')).unwrap_or(own);
+                self.enums.value(id, own).ok_or_else(|| {
+                    mismatch(self.name, &self.wanted(format), word, span)
+                        .help(format!("write {}", listed(&declared.values, "or")))
+                        .did_you_mean(closest(own, declared.values.iter().map(String::as_str)))
+                })
+            }
+            _ => integer(self.name, word, span).map(Value::Int),
+        }
+    }
+
+    /// What a format holds, in a few words.
+    pub fn wanted(&self, format: &Format<usize>) -> String {
+        match format {
+            Format::Int => "a whole number".into(),
+            Format::Bool => "`true` or `false`".into(),
+            Format::Text => "a text".into(),
+            Format::Enum(id) => format!("a value of `{}`", self.enums.get(*id).name),
+            Format::Tuple(parts) => format!("a tuple of {}", counted(parts.len(), "value")),
+            Format::List(..) => "a list".into(),
+            Format::Set(..) => "a set".into(),
+            Format::Grid(..) => "a grid".into(),
+            Format::Table(_) => "a table".into(),
+        }
+    }
+
+    /// The error for a place that does not hold what is `wanted`.
+    pub fn unexpected(&self, wanted: &str) -> Diagnostic {
+        let rest = self.rest();
+        let Some(first) = rest.chars().next().filter(|&c| c != '\n') else {
+            let end = self.text[..self.at].trim_end().len();
+            return Diagnostic::new(Code::MissingInput, format!("the input ends where `{}` needs {wanted}", self.name))
+                .label(Span::new(end, end), "nothing follows this")
+                .help("add what is missing: values are read in the order of the puzzle's `input` lines");
+        };
+        let is_mark = |c| c == '\n' || is_separator(c) || is_opener(c) || is_closer(c);
+        let word = &rest[..rest.find(is_mark).unwrap_or(rest.len()).max(first.len_utf8())];
+        mismatch(self.name, wanted, word, self.span(word))
+    }
+}
+
+/// From `at` to the end of its line.
+pub fn line_at(text: &str, at: usize) -> &str {
+    let rest = &text[at..];
+    &rest[..rest.find('\n').unwrap_or(rest.len())]
+}
+
+pub fn integer(name: &str, word: &str, span: Span) -> Read<i64> {
+    let digits = narrowed(unquoted(word));
+    digits.parse().map_err(|error: std::num::ParseIntError| {
+        let help = match error.kind() {
+            IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
+                return Diagnostic::new(Code::BadInput, format!("{} is too large for `{name}`", shown(word)))
+                    .label(span, "does not fit in 64 bits")
+                    .help("if these are several numbers, put spaces between them");
+            }
+            _ if digits.contains("..") => "a range such as `4..10` can be read only for a `set of int`",
+            _ if digits.parse::<f64>().is_ok_and(f64::is_finite) => {
+                "pz has no fractions or exponents: write digits only"
+            }
+            _ => "write digits only, with spaces or commas between numbers",
+        };
+        mismatch(name, "a whole number", word, span).help(help)
+    })
+}
+
+pub fn mismatch(name: &str, wanted: &str, found: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::BadInput, format!("`{name}` needs {wanted} here, not {}", shown(found)))
+        .label(span, format!("expected {wanted}"))
+        .help("values are read in the order of the puzzle's `input` lines, each as its type says")
+}
+
+pub fn wrong_size(name: &str, size: usize, found: impl ToString, noun: &str, span: Span) -> Diagnostic {
+    let found = counted(found, noun);
+    Diagnostic::new(Code::BadInput, format!("`{name}` needs {}, but has {found}", counted(size, noun)))
+        .label(span, found)
+        .help(format!("give it as many {noun}s as the `size` in its type says"))
+}
+
+pub fn too_large(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::TooLarge, format!("`{name}` is too large"))
+        .label(span, "past the limit")
+        .help(format!("a value may hold at most {} items", grouped(MAX_ITEMS)))
+}
