@@ -1,12 +1,12 @@
 //! Recognises what people bring from other languages, and says how pz writes it.
 
-use super::tokens::Kind;
+use super::tokens::{Kind, indent};
 use super::wording::Failure;
 use super::{DECLARATION_KEYWORDS, Rule, STATEMENT_KEYWORDS};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
-fn foreign(span: Span, message: &str, help: &str) -> Option<Diagnostic> {
-    Some(Diagnostic::new(Code::ForeignSyntax, message).label(span, "not pz").help(help))
+pub fn foreign(span: Span, message: &str, help: &str) -> Option<Diagnostic> {
+    Some(Diagnostic::new(Code::ForeignSyntax, message).label(span, "not pz syntax").help(help))
 }
 
 impl Failure<'_> {
@@ -16,13 +16,25 @@ impl Failure<'_> {
         let bracket = self.open.last().map_or("", |opener| opener.of(self.text));
         let after_value = self.expects(Rule::operator);
         match found {
+            "=" | "=>" if bracket == "{" && self.expects(Rule::colon) => {
+                foreign(here, &format!("a table's entries are not written with `{found}`"), "write `{key: value}`")
+            }
+            "=" if bracket == "("
+                && self.behind(2) == ","
+                && self.before.last()?.kind == Kind::Word
+                && self.is_in_call() =>
+            {
+                foreign(here, "arguments are not given by name", "give them by position; to compare, write `==`")
+            }
+            "+" if self.expects_value() && self.text[here.end..].starts_with(char::is_alphanumeric) => {
+                foreign(here, "a number takes no `+` in front", "delete it")
+            }
+            "!" if after_value && self.ahead(1) == "in" => foreign(here, "pz has no `!in`", "write `not in`"),
+            "step" | "by" if after_value && self.before.iter().any(|token| token.of(self.text).starts_with("..")) => {
+                foreign(here, "a range has no step", "filter it: `{n for n in 0..10 if n % 2 == 0}`")
+            }
             "=" if after_value && !self.expects(Rule::equals) => {
-                let help = match (self.keyword(), bracket) {
-                    (_, "(") if !matches!(self.keyword(), "if" | "while" | "require" | "goal" | "avoid") => {
-                        "write `==` to compare; arguments are given by position, not by name"
-                    }
-                    _ => "write `==` to compare",
-                };
+                let help = "write `==` to compare";
                 Some(
                     Diagnostic::new(Code::ForeignSyntax, "`=` assigns, and cannot stand in an expression")
                         .label(here, "not a comparison")
@@ -46,7 +58,9 @@ impl Failure<'_> {
                 foreign(here, "pz has no `++`", "write `x += 1`")
             }
             "++" => foreign(here, "pz has no `++`", "join lists and texts with `+`; to count up, write `x += 1`"),
-            "-" if self.ahead(1) == "-" && !after_value => foreign(here, "pz has no `--`", "write `x -= 1`"),
+            "-" if self.ahead(1) == "-" && !after_value => {
+                foreign(here.to(self.after[1].span), "pz has no `--`", "write `x -= 1`")
+            }
             ":" | "::" if bracket == "[" && !self.is_state_index() => foreign(
                 here,
                 "a slice is not written with `:`",
@@ -91,8 +105,14 @@ impl Failure<'_> {
         }
     }
 
+    fn is_in_call(&self) -> bool {
+        let opener = self.open.last().map_or(0, |opener| opener.span.start);
+        self.text[..opener].ends_with(char::is_alphanumeric)
+    }
+
     fn is_state_index(&self) -> bool {
         self.keyword() == "state"
+            && self.open.len() == 1
             && self.before.get(2).map(|token| token.span) == self.open.last().map(|token| token.span)
     }
 
@@ -109,7 +129,7 @@ impl Failure<'_> {
             "def" | "func" | "function" | "fun" => {
                 instead("write `fn name(a, b) = value`, or `fn name(a, b) { … return value }`")
             }
-            "let" | "var" | "val" | "int" | "bool" => {
+            "let" | "var" | "val" | "int" | "bool" if keyword != "let" || indent(self.text, first.start) == 0 => {
                 instead("write `const` for a fixed value, or `state name: 0..9 = 0` for one that moves change")
             }
             "action" | "rule" | "transition" => instead("write `move name { … }`"),
@@ -139,7 +159,50 @@ impl Failure<'_> {
                     _ => None,
                 }
             }
-            "fn" if found == ":" && !self.open.is_empty() || found == "->" && keyword == "fn" => {
+            "param" | "input"
+                if matches!(found, "[" | "<") && (self.expects(Rule::kw_of) || self.expects(Rule::type_spec)) =>
+            {
+                foreign(
+                    here,
+                    &format!("a type is not written with `{found}`"),
+                    "write `list of int`, `set of text` or `grid of int`",
+                )
+            }
+            "state"
+                if found == "{" && self.before.len() == 1
+                    || found == "," && self.before.len() == 2 && keyword == "state" =>
+            {
+                missing(
+                    "each state variable has a declaration of its own",
+                    "start a line with `state` for each: `state x: 0..9 = 0`",
+                )
+            }
+            "state" if found == "," && self.is_state_index() && self.expects(Rule::operator) => missing(
+                "a state table has one set of keys",
+                "take pairs apart: `[(r, c) in cells(3, 3)]`, or `[(a, b) in product(xs, ys)]`",
+            ),
+            "state" if self.is_state_index() && !self.expects(Rule::operator) && !self.expects_value() => {
+                missing("a state table names its keys", "write `state name[i in 0..<3]: 0..9 = 0`")
+            }
+            "move" if self.before.len() == 2 && self.ahead(1) == "in" => {
+                missing("a move's parameters go in parentheses", "write `move name(p in choices) { … }`")
+            }
+            "move" | "const" | "state" | "param" | "input" | "fn" if self.has_broken_name() => {
+                missing("a name is one word, without quotes", "join its words with `_`, as in `fill_jug`")
+            }
+            "test"
+                if self.found().is_some()
+                    && !self.tokens_of_line().any(|word| word == "expect")
+                    && found != ","
+                    && self.open.is_empty()
+                    && !self.expects(Rule::operator) =>
+            {
+                missing(
+                    "this test has no `expect`",
+                    "write `test expect condition`, or `test name = value expect condition`",
+                )
+            }
+            "fn" if found == ":" && !self.open.is_empty() || found == "->" => {
                 foreign(here, "a function's types are not written", "leave them out: they come from each call")
             }
             "fn" if found == ":" => self.python_block(here),
@@ -173,64 +236,23 @@ impl Failure<'_> {
         }
     }
 
-    pub fn statement_habit(&self) -> Option<Diagnostic> {
-        let (keyword, first) = (self.keyword(), self.first()?.span);
-        let is_elif = |word: &str| matches!(word, "elif" | "elsif" | "elseif");
-        if is_elif(keyword) || is_elif(self.ahead(0)) {
-            let at = if is_elif(keyword) { first } else { self.after[0].span };
-            return foreign(at, &format!("pz has no `{}`", at.of(self.text)), "write `else if`");
-        }
-        if matches!(keyword, "let" | "for") && self.behind(1) == "mut" {
-            return foreign(
-                self.before.last()?.span,
-                "pz has no `mut`",
-                "delete it: every local may be assigned again",
-            );
-        }
-        if keyword == "let" && self.ahead(0) == ":" && self.open.is_empty() {
-            return foreign(self.here(), "a local takes no type", "write `let name = value`");
-        }
-        if keyword == "for"
-            && self.before.get(1).is_some_and(|token| token.of(self.text) == "(")
-            && self.before.len() <= 4
-        {
-            return foreign(
-                self.here(),
-                "this is not how pz writes a loop",
-                "write `for i in 0..<n { … }`, without parentheses",
-            );
-        }
-        if self.ahead(0) == "(" && self.behind(2) == "." && self.expects(Rule::equals) {
-            let help = match self.behind(1) {
-                "append" | "push" | "push_back" => "write `xs += [x]`",
-                "add" | "insert" => "write `s |= {x}`",
-                "remove" | "discard" | "erase" => "write `s -= {x}`",
-                "pop" => "write `xs = drop_last(xs)`; `last(xs)` is the item",
-                "sort" => "write `xs = sorted(xs)`",
-                "reverse" => "write `xs = reversed(xs)`",
-                _ => "values never change: assign a new one, as in `xs = xs + [x]`",
-            };
-            return foreign(self.before.last()?.span, "pz has no methods", help);
-        }
-        let instead = |help: &str| foreign(first, &format!("`{keyword}` does not start a statement"), help);
-        match keyword {
-            _ if self.before.len() > 1 => None,
-            "var" | "int" | "auto" | "val" | "bool" => instead("write `let name = value`"),
-            "print" | "println" | "printf" => instead("give the step a text with `say`"),
-            "pass" | "skip" => instead("leave the block empty: `{ }`"),
-            "when" | "guard" | "requires" | "assume" | "assert" => instead("write `require condition`"),
-            "loop" => instead("write `while true { … }`"),
-            "match" | "switch" => instead("use `if … else if …`, or look the value up in a table"),
-            "swap" => instead("write `a, b = b, a`"),
-            "else" => instead("`else` must follow the `}` of an `if`"),
-            _ if self.before.len() == 1 && self.ahead(0) == "(" && self.expects(Rule::equals) => {
-                self.misspelt_statement().or_else(|| {
-                    let error = Diagnostic::new(Code::Syntax, "a call is not a statement")
-                        .label(first, "its value is not used");
-                    Some(error.help("a function changes nothing: assign its value, `require` it, or `return` it"))
-                })
+    /// `fill-jug`, `fill jug` or `"fill"`, where a declaration's name is due.
+    fn has_broken_name(&self) -> bool {
+        let kind = |index: usize| self.after.get(index).map(|token| token.kind);
+        self.found().is_some()
+            && match self.before.len() {
+                1 => kind(0) == Some(Kind::Text),
+                2 if self.ahead(0) == "-" => kind(1) == Some(Kind::Word),
+                2 => kind(0) == Some(Kind::Word) && self.keyword() == "move" && matches!(self.ahead(1), "(" | "{"),
+                _ => false,
             }
-            _ => self.misspelt_statement(),
-        }
+    }
+
+    /// The spellings of the tokens so far, and of the rest of their line.
+    fn tokens_of_line(&self) -> impl Iterator<Item = &str> {
+        self.before
+            .iter()
+            .chain(self.after.iter().take_while(|token| !token.is_layout()))
+            .map(|token| token.of(self.text))
     }
 }

@@ -7,6 +7,7 @@ mod habits;
 mod recover;
 mod repair;
 mod statement;
+mod statement_habits;
 mod text;
 pub mod tokens;
 mod wording;

@@ -3,11 +3,11 @@
 use pest::Parser as _;
 use pest::error::Error;
 
-use super::ast::{Declaration, DeclarationKind, Name, StatementKind};
+use super::ast::{Declaration, DeclarationKind, Name, Statement, StatementKind};
 use super::grammar::Grammar;
-use super::tokens::{Kind, Token};
+use super::tokens::{Kind, Token, closer_of, indent, is_closer};
 use super::wording::Failure;
-use super::{Builder, DECLARATION_KEYWORDS, Node, RESERVED, Rule};
+use super::{Builder, DECLARATION_KEYWORDS, Node, RESERVED, Rule, STATEMENT_KEYWORDS};
 use crate::diagnostic::{Code, Diagnostic, Span, closest};
 use crate::limits::MAX_DIAGNOSTICS;
 
@@ -15,19 +15,30 @@ impl<'a> Builder<'a> {
     pub(super) fn failed_declaration(&mut self, error: &Error<Rule>) -> Declaration {
         let tokens = self.tokens_from(self.base);
         let failure = Failure::new(self.text, tokens, self.base, error);
-        let length =
-            (1..tokens.len()).find(|&index| self.resumes_at(tokens, index, failure.offset)).unwrap_or(tokens.len());
+        let mut depth = 0;
+        let length = (1..tokens.len()).find(|&index| {
+            let passed = tokens[index - 1].of(self.text);
+            depth += i32::from(closer_of(passed).is_some()) - i32::from(is_closer(passed));
+            self.resumes_at(tokens, index, failure.offset, depth == 0)
+        });
+        let length = length.unwrap_or(tokens.len());
         let skipped = &tokens[..length];
         let span = Span::new(self.base, skipped[length - 1].span.end);
         if !self.follows_from_last_error(tokens[0]) {
             self.report(failure.in_declaration());
+        }
+        // After a `}` too many, this is the rest of the function above, which may well hold its `return`.
+        if let Some(Declaration { kind: DeclarationKind::Function(above), .. }) = self.parsed.declarations.last_mut()
+            && STATEMENT_KEYWORDS.contains(&tokens[0].of(self.text))
+        {
+            above.body.push(Statement { kind: StatementKind::Invalid(Vec::new()), span });
         }
         self.errors_in_body(skipped, failure.offset);
         Declaration { kind: DeclarationKind::Invalid(self.declared_names(skipped)), keyword: tokens[0].span, span }
     }
 
     /// Whether a new declaration seems to start at `tokens[index]`.
-    fn resumes_at(&self, tokens: &[Token], index: usize, failed_at: usize) -> bool {
+    fn resumes_at(&self, tokens: &[Token], index: usize, failed_at: usize, is_outside_brackets: bool) -> bool {
         let (token, before) = (tokens[index], tokens[index - 1]);
         if token.kind != Kind::Word || !(before.kind == Kind::Newline || before.of(self.text) == ";") {
             return false;
@@ -37,7 +48,13 @@ impl<'a> Builder<'a> {
             && token.span.start >= failed_at
             && tokens.get(index + 1).is_some_and(|next| next.kind == Kind::Word)
             && closest(token.of(self.text), DECLARATION_KEYWORDS).is_some();
-        is_misspelt || Grammar::parse(Rule::declaration_start, &self.text[token.span.start..]).is_ok()
+        // So does a line there that is laid out like one: `var n = 3`, or `n = 3`.
+        let is_foreign = is_outside_brackets
+            && before.kind == Kind::Newline
+            && before.span.end == token.span.start
+            && token.span.start > failed_at
+            && tokens[index..].iter().take(3).any(|next| next.of(self.text) == "=");
+        is_misspelt || is_foreign || Grammar::parse(Rule::declaration_start, &self.text[token.span.start..]).is_ok()
     }
 
     /// Whether this is the rest of a block that a mistake in the last declaration closed too early.
@@ -73,11 +90,12 @@ impl<'a> Builder<'a> {
         if ["move", "goal", "avoid", "assert", "show", "test", "answer", "require", "if", "while"].contains(&keyword) {
             return Vec::new();
         }
-        let is_enum = tokens.iter().take(2).any(|token| token.of(self.text) == "enum")
-            || tokens.iter().take(3).any(|token| token.of(self.text) == "{")
-                && !tokens.iter().any(|t| t.of(self.text) == "=");
+        let starts_with = |count, word| tokens.iter().take(count).any(|token| token.of(self.text) == word);
+        // An enum, or several declarations in one pair of braces: any word may be a name.
+        let is_group =
+            starts_with(2, "enum") || starts_with(2, "{") || starts_with(3, "{") && !starts_with(tokens.len(), "=");
         let head = tokens.iter().enumerate().take_while(|&(index, token)| {
-            is_enum || index < 3 || !matches!(token.of(self.text), "=" | ":" | "\n" | "{" | "in" | "[")
+            is_group || index < 3 || !matches!(token.of(self.text), "=" | ":" | "\n" | "{" | "in" | "[")
         });
         let is_name =
             |word: &str| !RESERVED.contains(&word) && (!DECLARATION_KEYWORDS.contains(&word) || word != keyword);
@@ -106,40 +124,44 @@ impl<'a> Builder<'a> {
                     self.quiet_until = failure.reach();
                     failure.in_statement()
                 }
-                Ok(_) => Diagnostic::new(Code::Syntax, "this cannot be read as a statement").label(span, "here"),
+                // Only a line that cannot start a statement, such as a stray `else`, is joined to a whole one.
+                Ok(_) => {
+                    let rest = self.tokens_from(self.span(&skipped).start);
+                    let stray = rest.iter().find(|token| !token.is_layout()).map_or(span, |token| token.span);
+                    let word = stray.of(self.text);
+                    let help = match word {
+                        "elif" => "write `else if`, after the `}` of an `if`",
+                        "else" => "`else` must follow the `}` of an `if`",
+                        _ => "join it to a condition on the line above",
+                    };
+                    let code = if word == "elif" { Code::ForeignSyntax } else { Code::Syntax };
+                    let error = Diagnostic::new(code, format!("`{word}` does not start a statement"));
+                    error.label(stray, "nothing above goes on here").help(help)
+                }
             };
             self.report(error);
         }
         for inner in skipped.into_inner().filter(|node| node.as_rule() == Rule::inner_block) {
             inner.into_inner().for_each(|block| drop(self.block(block)));
         }
+        let own = &tokens[..tokens.partition_point(|token| token.span.start < span.end)];
+        let inner_lets = (1..own.len()).filter(|&index| own[index].of(self.text) == "let");
+        let starts = [0].into_iter().chain(inner_lets);
         StatementKind::Invalid(
-            self.declared_names(&tokens[..tokens.partition_point(|token| token.span.start < span.end)]),
+            starts.flat_map(|start| self.declared_names(&own[start..own.len().min(start + 64)])).collect(),
         )
     }
 
     pub(super) fn unclosed_block(&mut self, opener: Span, end: usize) {
         let inside = self.tokens_from(opener.start);
         let inside = &inside[..inside.partition_point(|token| token.span.start < end)];
-        let next = self.tokens_from(end).iter().find(|token| !token.is_separator(self.text));
-        if let Some(next) = next.filter(|next| self.indent(next.span.start) > self.indent(opener.start)) {
-            let keyword = next.of(self.text);
-            let help = match keyword {
-                "const" => "inside a block, write `let`",
-                "assert" | "avoid" => "inside a move, write `require`",
-                _ => "move it out of the block, or close the block with `}` before it",
-            };
-            let error = Diagnostic::new(Code::Misplaced, format!("`{keyword}` cannot stand inside a block"));
-            return self
-                .report(error.label(next.span, "a declaration").label(opener, "the block opens here").help(help));
-        }
         // The brace that lacks a partner is the first whose `}` is less indented than its own line.
         let (mut open, mut culprit) = (Vec::new(), None);
         for token in inside {
             match token.of(self.text) {
                 "{" => open.push(token.span),
                 "}" => {
-                    let outdented = |brace: &Span| self.indent(token.span.start) < self.indent(brace.start);
+                    let outdented = |brace: &Span| indent(self.text, token.span.start) < indent(self.text, brace.start);
                     culprit = culprit.or(open.pop().filter(outdented).map(|brace| (brace, token.span)));
                 }
                 _ => {}
@@ -155,10 +177,5 @@ impl<'a> Builder<'a> {
             error = error.label(at, text);
         }
         self.report(error.help("add a `}` where the block ends"));
-    }
-
-    fn indent(&self, offset: usize) -> usize {
-        let line = &self.text[self.text[..offset].rfind('\n').map_or(0, |at| at + 1)..offset];
-        line.len() - line.trim_start().len()
     }
 }

@@ -3,6 +3,8 @@
 //! Each is reported, then mended in a copy of the source that keeps every offset, so that parsing goes on as if
 //! it had not been made.
 
+use super::RESERVED;
+use super::ast::Operator;
 use super::tokens::{Kind, Token, scan};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits::MAX_DIAGNOSTICS;
@@ -46,6 +48,16 @@ fn mend(text: &str, tokens: &[Token], index: usize, depth: usize) -> Option<(Spa
     if !matches!(token.kind, Kind::Symbol | Kind::OpenText) {
         return None;
     }
+    // Most symbols need no mending, and finding each one's line end would be quadratic in a long line.
+    if token.kind == Kind::Symbol
+        && rest.starts_with(|c: char| c.is_ascii())
+        && !["/*", "//", "-- ", "```"].iter().any(|opener| rest.starts_with(opener))
+    {
+        return None;
+    }
+    if rest.starts_with("//") && !is_comment(text, tokens, index, depth) {
+        return None;
+    }
     let line = rest.lines().next().unwrap_or_default();
     let comment = |opener: &str| {
         let error = Diagnostic::new(Code::ForeignSyntax, format!("`{opener}` does not start a comment"));
@@ -56,12 +68,21 @@ fn mend(text: &str, tokens: &[Token], index: usize, depth: usize) -> Option<(Spa
         let blank = rest[..length].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
         return Some((Span::new(start, start + length), blank, comment("/*")));
     }
-    if rest.starts_with("//") && is_comment(text, tokens, index, depth) {
+    if rest.starts_with("//") {
         return Some((
             Span::new(start, start + line.len()),
             String::new(),
             comment("//").help("start a comment with `#`; `//` divides"),
         ));
+    }
+    let starts_line = index == 0 || tokens[index - 1].kind == Kind::Newline;
+    if starts_line && rest.starts_with("-- ") && !is_operand_due(text, &tokens[..index], depth) {
+        return Some((Span::new(start, start + line.len()), String::new(), comment("--")));
+    }
+    if starts_line && rest.starts_with("```") {
+        let span = Span::new(start, start + line.len());
+        let error = Diagnostic::new(Code::ForeignSyntax, "this Markdown fence is not part of the puzzle");
+        return Some((span, String::new(), error.label(span, "copied with the code").help("delete the line")));
     }
     let first = rest.chars().next()?;
     if let Some((quote, closers)) = curly_quote(first) {
@@ -88,6 +109,12 @@ fn mend(text: &str, tokens: &[Token], index: usize, depth: usize) -> Option<(Spa
     (end > start).then_some((span, mended, error))
 }
 
+/// Whether an expression may go on at the start of the next line.
+fn is_operand_due(text: &str, before: &[Token], depth: usize) -> bool {
+    let last = before.iter().rfind(|token| !token.is_layout()).map_or("", |token| token.of(text));
+    depth > 0 || Operator::written(last).is_some() || last.ends_with('=') || matches!(last, "," | ":" | "else")
+}
+
 /// Whether the `//` at `index` cannot be a division: it has no left operand, or words follow it as in a sentence.
 fn is_comment(text: &str, tokens: &[Token], index: usize, depth: usize) -> bool {
     let before = tokens[..index].iter().rev().find(|token| depth == 0 || !token.is_layout());
@@ -100,7 +127,10 @@ fn is_comment(text: &str, tokens: &[Token], index: usize, depth: usize) -> bool 
             && !["if", "else", "and", "or", "in", "not", "for", "size", "max", "expect"].contains(&token.of(text))
     };
     let is_sentence = tokens.get(index + 1..index + 3).is_some_and(|next| next.iter().all(is_plain));
-    tokens[index].of(text) == "//" && (!has_operand || is_sentence)
+    let is_no_divisor = |next: &Token| {
+        next.kind == Kind::Word && RESERVED.contains(&next.of(text)) && !matches!(next.of(text), "true" | "false")
+    };
+    tokens[index].of(text) == "//" && (!has_operand || is_sentence || tokens.get(index + 1).is_some_and(is_no_divisor))
 }
 
 fn curly_quote(c: char) -> Option<(char, &'static str)> {

@@ -2,6 +2,7 @@
 
 use super::ast::{Binder, Block, Expr, ExprKind, Operator, Pattern, Statement, StatementKind};
 use super::{Builder, Children, Node, Role, Rule};
+use crate::diagnostic::Code;
 
 impl<'a> Builder<'a> {
     pub(super) fn block(&mut self, node: Node<'a>) -> Block {
@@ -22,6 +23,8 @@ impl<'a> Builder<'a> {
             block.push(Statement { kind, span });
         }
         if !parts.has(Rule::end_block) {
+            // In an indented file, the declarations below were read as statements.
+            self.parsed.errors.extract_if(errors_before.., |error| error.code == Code::Misplaced).for_each(drop);
             // A skipped statement may have taken the brace with it.
             if self.parsed.errors.len() == errors_before {
                 self.unclosed_block(self.span(&opener), end);

@@ -104,3 +104,9 @@ pub fn too_deep(text: &str, tokens: &[Token]) -> Option<Diagnostic> {
     }
     None
 }
+
+/// How far the line that holds `offset` is indented.
+pub fn indent(text: &str, offset: usize) -> usize {
+    let line = &text[text[..offset].rfind('\n').map_or(0, |at| at + 1)..offset];
+    line.len() - line.trim_start().len()
+}

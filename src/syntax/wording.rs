@@ -2,7 +2,8 @@
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::tokens::{Kind, Token, closer_of, is_closer};
+use super::ast::Operator;
+use super::tokens::{Kind, Token, closer_of, indent, is_closer};
 use super::{DECLARATION_KEYWORDS, RESERVED, Rule, STATEMENT_KEYWORDS};
 use crate::diagnostic::{Code, Diagnostic, Span, closest};
 
@@ -25,6 +26,15 @@ impl<'a> Failure<'a> {
         let split = tokens.partition_point(|token| {
             token.span.end <= base + at || token.kind == Kind::Comment && token.span.start < base + at
         });
+        // After a dangling operator, the next line's keyword was read as its operand.
+        let swallowed = split.checked_sub(1).filter(|&last| {
+            let starts_line = last > 0 && tokens[last - 1].kind == Kind::Newline;
+            let (word, next) = (tokens[last].of(text), tokens.get(split).map(|next| next.kind));
+            starts_line
+                && (DECLARATION_KEYWORDS.contains(&word) || matches!(word, "say" | "cost"))
+                && matches!(next, Some(Kind::Word | Kind::Number | Kind::Text))
+        });
+        let split = swallowed.map_or(split, |last| last - 1);
         let before: Vec<Token> = tokens[..split].iter().copied().filter(|token| !token.is_layout()).collect();
         let mut open = Vec::new();
         for &token in &before {
@@ -35,10 +45,12 @@ impl<'a> Failure<'a> {
             }
         }
         let expected = match &error.variant {
+            _ if swallowed.is_some() => vec![Rule::expression],
             ErrorVariant::ParsingError { positives, .. } => positives.clone(),
             ErrorVariant::CustomError { .. } => Vec::new(),
         };
-        Failure { text, offset: base + at, before, after: &tokens[split..], expected, open }
+        let offset = if swallowed.is_some() { tokens[split].span.start } else { base + at };
+        Failure { text, offset, before, after: &tokens[split..], expected, open }
     }
 
     /// The spelling of the token `index` places after the failure, or nothing at the end.
@@ -87,11 +99,17 @@ impl<'a> Failure<'a> {
 
     /// How far the damage goes: statements that start before this are part of the broken one.
     pub fn reach(&self) -> usize {
-        let line_end = |from: usize| self.text[from..].find('\n').map_or(self.text.len(), |at| from + at);
-        if self.ahead(0) == ":" && self.after.get(1).is_none_or(|next| next.is_layout()) {
-            return line_end(self.offset);
+        if self.ahead(0) != ":" || !self.after.get(1).is_none_or(|next| next.is_layout()) {
+            return self.offset + usize::from(self.found().is_some());
         }
-        self.offset + usize::from(self.found().is_some())
+        // A Python block, with its `else`.
+        let own = indent(self.text, self.first().map_or(self.offset, |first| first.span.start));
+        let is_inside = |line: &&str| {
+            let words = line.trim_start();
+            words.is_empty() || line.len() - words.len() > own || words.starts_with("else") || words.starts_with("elif")
+        };
+        let mut lines = self.text[self.offset..].split_inclusive('\n');
+        self.offset + lines.next().into_iter().chain(lines.take_while(is_inside)).map(str::len).sum::<usize>()
     }
 
     pub fn in_declaration(&self) -> Diagnostic {
@@ -118,7 +136,12 @@ impl<'a> Failure<'a> {
         let token = self.after.iter().take(2).find(|token| token.kind == Kind::OpenText).or(self.after.first())?;
         let written = token.of(self.text);
         if token.kind == Kind::OpenText {
+            let is_prime =
+                self.before.last().is_some_and(|last| last.kind == Kind::Word && last.span.end == token.span.start);
             let (message, help) = match written {
+                _ if is_prime && written.starts_with('\'') => {
+                    ("a name cannot end in `'`", "assign to the variable itself; keep an old value with `let old = x`")
+                }
                 "f\"\"\"" => (
                     "a `\"\"\"` block cannot be interpolated",
                     "join `f\"…\"` texts with `\\n`, or make a list of lines",
@@ -145,7 +168,10 @@ impl<'a> Failure<'a> {
         }
         let error = Diagnostic::new(Code::Syntax, format!("expected a declaration, found {}", self.found_in_words()));
         let help = match word {
-            "+" | "-" | "*" | "&" | "^" | "==" => {
+            "%" | "*" if self.text[..self.offset].ends_with('\n') || self.offset == 0 => {
+                "start a comment with `#`".to_owned()
+            }
+            "+" | "-" | "*" | "%" | "&" | "^" | "==" | "if" => {
                 "to go on over a line, end the line before with the operator".to_owned()
             }
             _ if self.ahead(1) == "=" => {
@@ -169,6 +195,7 @@ impl<'a> Failure<'a> {
             None if self.after.iter().all(|token| token.is_layout()) => "the end".to_owned(),
             None => "the end of the line".to_owned(),
             Some(token) if token.kind == Kind::Text => "a text".to_owned(),
+            Some(token) if token.of(self.text) == "`" => "a backtick".to_owned(),
             Some(token) => format!("`{}`", token.of(self.text).chars().take(40).collect::<String>()),
         }
     }
@@ -225,7 +252,14 @@ impl<'a> Failure<'a> {
         let next = self.after.first().copied().filter(|&next| self.expects(Rule::comma) && self.starts_value(next))?;
         self.keyword_meant().is_none().then(|| {
             Diagnostic::new(Code::MissingComma, "missing comma?")
-                .label(next.span, "expected `,` or an operator before this")
+                .label(
+                    next.span,
+                    if self.expects(Rule::operator) {
+                        "expected `,` or an operator before this"
+                    } else {
+                        "expected `,` before this"
+                    },
+                )
                 .label(opener.span, "in the brackets opened here")
                 .help("separate the items with commas")
         })
@@ -256,6 +290,9 @@ impl<'a> Failure<'a> {
         if self.expects_value() {
             return "a value".to_owned();
         }
+        if self.before.is_empty() {
+            return "a statement".to_owned();
+        }
         let phrases = [
             (&[Rule::type_spec][..], "a type"),
             (&[Rule::name, Rule::patterns, Rule::parameter, Rule::binder, Rule::target, Rule::setting], "a name"),
@@ -269,14 +306,15 @@ impl<'a> Failure<'a> {
             (&[Rule::close_brace], "`}`"),
         ];
         let is_complete = self.expects(Rule::end) || self.expects(Rule::EOI);
-        let phrases = phrases.iter().filter(|(rules, _)| rules.iter().any(|&rule| self.expects(rule)));
+        let is_wanted =
+            |&rule: &Rule| self.expects(rule) && !(rule == Rule::open_paren && self.expects(Rule::operator));
+        let phrases = phrases.iter().filter(|(rules, _)| rules.iter().any(is_wanted));
         let keywords = self.expected_keywords().filter(|_| !is_complete).map(|word| format!("`{word}`"));
         let mut wanted: Vec<String> = phrases.map(|(_, phrase)| (*phrase).to_owned()).chain(keywords).collect();
         if is_complete {
             wanted.push(if self.expects(Rule::end) { "the end of the line" } else { "nothing more" }.to_owned());
         }
         match wanted.split_last() {
-            None if self.before.is_empty() => "a statement".to_owned(),
             None => "something else".to_owned(),
             Some((last, [])) => last.clone(),
             Some((last, rest)) => format!("{} or {last}", rest.join(", ")),
@@ -288,7 +326,10 @@ impl<'a> Failure<'a> {
             return error;
         }
         let (wanted, found) = (self.wanted(), self.ahead(0));
-        if self.found().is_some() && RESERVED.contains(&found) && wanted.starts_with("a name") && self.behind(1) != "("
+        if self.found().is_some()
+            && RESERVED.contains(&found)
+            && wanted.starts_with("a name")
+            && matches!(self.ahead(1), "=" | ":" | "," | "in" | "(" | "{" | "}" | ")")
         {
             let error = Diagnostic::new(Code::Syntax, format!("expected a name, found the reserved word `{found}`"));
             return error.label(self.here(), "reserved").help(format!("choose another name, such as `{found}_`"));
@@ -304,6 +345,12 @@ impl<'a> Failure<'a> {
             format!("this `{found}` closes nothing: delete it, or add the bracket that it should close")
         } else if self.expects(Rule::end) && self.found().is_some_and(|token| self.starts_value(token)) {
             "an operator may be missing; or start a new line here".to_owned()
+        } else if self.expects_value() && Operator::written(self.behind(1)).is_some() {
+            format!("give the `{}` its right side, or delete it", self.behind(1))
+        } else if self.expects_value() && !self.open.is_empty() && self.found().is_some() {
+            format!("put a value before the `{found}`, or delete it")
+        } else if self.before.is_empty() {
+            "a statement is an assignment, or starts with a keyword such as `let`, `require` or `if`".to_owned()
         } else if self.expects(Rule::kw_else)
             && !self.expects(Rule::end)
             && self.before.iter().any(|token| token.of(self.text) == "if")
