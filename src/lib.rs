@@ -1,4 +1,5 @@
 #![allow(dead_code, unused_imports)]
+mod check;
 mod diagnostic;
 mod format;
 mod limits;

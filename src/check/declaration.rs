@@ -1,0 +1,396 @@
+//! Checks each declaration, and adds it to the program.
+
+use super::call::Declared;
+use super::domain::format_of;
+use super::scope::{Body, Context, MOVE_PARAMETER, Meaning, Symbol};
+use super::tree::{Assert, Binder, Block, Expr, Global, Move, Setup, Test, Variable};
+use super::types::Type;
+use super::{Checker, Typed};
+use crate::diagnostic::{Code, Diagnostic, Span, closest, listed};
+use crate::search::Strategy;
+use crate::syntax::ast::{self, DeclarationKind};
+use crate::value::{Enum, Value};
+
+impl<'a> Checker<'a> {
+    pub(super) fn declaration(&mut self, order: usize, declaration: &'a ast::Declaration) {
+        use DeclarationKind as D;
+        self.body = Body { horizon: order, ..Body::default() };
+        let keyword = declaration.keyword;
+        if matches!(
+            declaration.kind,
+            D::Puzzle(_)
+                | D::Cases(_)
+                | D::After(_)
+                | D::Goal(_)
+                | D::Canonical(_)
+                | D::Estimate(_)
+                | D::Search(_)
+                | D::Show(_)
+                | D::Answer(..)
+        ) {
+            self.stands_once(keyword);
+        }
+        match &declaration.kind {
+            D::Puzzle(title) => self.program.title = Some(title.clone()),
+            D::Enum(name, values) => self.enumeration(name, values),
+            D::Const(name, value) => {
+                let value =
+                    self.code(Context::Expression, |this| this.constant("a constant", |this| this.expression(value)));
+                let ty =
+                    self.closed(&value, "use `[]` or `{}` itself where it is needed, or declare a `param` with a type");
+                self.global(
+                    name,
+                    Global {
+                        name: name.text.clone(),
+                        span: name.span,
+                        default: Some(value.expr),
+                        format: None,
+                        is_input: false,
+                    },
+                    ty,
+                );
+            }
+            D::Param { names, spec, default, is_input } => {
+                self.params(names, spec.as_ref(), default.as_ref(), *is_input)
+            }
+            D::Cases(cases) => self.cases(cases, keyword),
+            D::Function(syntax) => {
+                self.functions.push(Declared { syntax, order, instances: Default::default() });
+                self.declare(&syntax.name, Meaning::Function(self.functions.len() - 1), Type::Error);
+            }
+            D::State { name, index, domain, start } => self.variable(name, index.as_ref(), domain, start),
+            D::Move { name, parameters, body } => self.movement(name, parameters, body),
+            D::After(block) => self.program.after = self.code_block(Context::Move, block),
+            D::Canonical(block) => {
+                let changed = self.usage.changed.clone();
+                self.program.canonical = Some((self.code_block(Context::Canonical, block), keyword));
+                self.usage.changed = changed;
+            }
+            D::Avoid(condition) => {
+                let condition = self.query(condition, &Type::Bool);
+                self.program.avoids.push(condition);
+            }
+            D::Assert(condition, message) => self.assertion(condition, message.as_ref()),
+            D::Goal(condition) => {
+                self.program.goal = Some(self.query(condition, &Type::Bool));
+                self.usage.constant_goal = self.body.state_read.is_none().then_some(condition.span);
+            }
+            D::Estimate(bound) => self.program.estimate = Some(self.query(bound, &Type::Int)),
+            D::Search(name) => self.search(name),
+            D::Show(picture) => self.show(picture),
+            D::Answer(solved, unsolved) => self.answer(solved, unsolved.as_ref()),
+            D::Test { name, settings, expect } => {
+                let settings = self.settings(settings);
+                let expect = self.code(Context::Expect, |this| this.condition(expect));
+                self.program.tests.push(Test { name: name.clone(), span: declaration.span, settings, expect });
+            }
+            D::Invalid(names) => {
+                if keyword.of(&self.source.text) == "answer" {
+                    self.answer_types = Some((Type::Error, Type::Error));
+                }
+                names.iter().for_each(|name| self.declare(name, Meaning::Broken, Type::Error));
+            }
+        }
+    }
+
+    /// Checks one piece of code with a frame of its own.
+    fn code<T>(&mut self, context: Context, mut check: impl FnMut(&mut Self) -> T) -> T {
+        self.settled(|this| {
+            this.body = Body { context, horizon: this.body.horizon, ..Body::default() };
+            check(this)
+        })
+    }
+
+    fn code_block(&mut self, context: Context, block: &'a ast::Block) -> Block {
+        self.code(context, |this| this.statements(block))
+    }
+
+    fn query(&mut self, expression: &'a ast::Expr, ty: &Type) -> Expr {
+        self.code(Context::Expression, |this| this.typed(expression, ty))
+    }
+
+    /// Checks something that must not read the state, and which the message calls `what`.
+    pub(super) fn constant<T>(&mut self, what: &str, check: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.body.state_read.take();
+        let result = check(self);
+        if let Some(span) = std::mem::replace(&mut self.body.state_read, before) {
+            let help = match self.body.context {
+                Context::AnswerUnsolved => "without a solution there is no last state; use constants here",
+                _ if what == "a constant" => "for a value that follows the state, write `fn name() = …`",
+                _ => "build it from constants and params",
+            };
+            self.report(
+                Diagnostic::new(Code::ReadsState, format!("{what} cannot depend on the state"))
+                    .label(span, "this reads the state")
+                    .help(help),
+            );
+        }
+        result
+    }
+
+    fn stands_once(&mut self, span: Span) {
+        let keyword = span.of(&self.source.text);
+        if let Some(first) = self.once.insert((false, keyword), span) {
+            let help = match keyword {
+                "goal" => "join the two conditions with `and` or `or`",
+                "after" | "canonical" => "put all the statements into one block",
+                _ => "keep one of them",
+            };
+            let error = Diagnostic::new(Code::Repeated, format!("a puzzle has only one `{keyword}`"));
+            self.report(error.label(span, "a second one").label(first, "the first").help(help));
+        }
+    }
+
+    /// The type of a value that later declarations will use, so that it must be wholly known.
+    fn closed(&mut self, value: &Typed, help: &str) -> Type {
+        let ty = self.types.resolve(&value.ty);
+        if !ty.is_open() {
+            return ty;
+        }
+        let error = Diagnostic::new(Code::UnknownType, "the type of this empty collection is not known");
+        self.refuse(error.label(value.span(), "empty of what?").help(help)).ty
+    }
+
+    fn enumeration(&mut self, name: &'a ast::Name, values: &'a [ast::Name]) {
+        let id = self
+            .program
+            .enums
+            .add(Enum { name: name.text.clone(), values: values.iter().map(|value| value.text.clone()).collect() });
+        self.declare(name, Meaning::Enum(id), Type::set(Type::Enum(id)));
+        for (index, value) in values.iter().enumerate() {
+            self.declare(value, Meaning::Value(Value::Enum(id, index as u32)), Type::Enum(id));
+        }
+    }
+
+    fn global(&mut self, name: &'a ast::Name, global: Global, ty: Type) {
+        let index = self.program.globals.len();
+        self.program.globals.push(global);
+        self.program.setup.push(Setup::Global(index));
+        self.declare(name, Meaning::Global(index), ty);
+    }
+
+    fn params(
+        &mut self,
+        names: &'a [ast::Name],
+        spec: Option<&'a ast::TypeSpec>,
+        default: Option<&'a ast::Expr>,
+        is_input: bool,
+    ) {
+        if let (Some(default), [_, _, ..]) = (default, names) {
+            let error = Diagnostic::new(Code::Syntax, "several inputs cannot share a default")
+                .label(default.span, "for which of them?");
+            self.report(error.help("declare each on a line of its own"));
+        }
+        for name in names {
+            let (declared, value) = self.code(Context::Expression, |this| {
+                let declared = spec.map(|spec| (this.format(spec), spec.span));
+                let value = default
+                    .filter(|_| names.len() == 1)
+                    .map(|value| this.constant("a param", |this| this.expression(value)));
+                if let (Some(((_, ty), span)), Some(value)) = (&declared, &value) {
+                    this.expect_param(value, ty, *span);
+                }
+                (declared, value)
+            });
+            let (format, ty) = match (declared, &value) {
+                (Some((declared, _)), _) => declared,
+                (None, Some(value)) => {
+                    let ty =
+                        self.closed(value, &format!("declare it: `{}: list of int = []`, or `set of …`", name.text));
+                    (format_of(&ty, true), ty)
+                }
+                (None, None) => {
+                    if default.is_none() && name.span == names[0].span {
+                        let error = Diagnostic::new(
+                            Code::UnknownType,
+                            format!("`{}` needs a type, which says how it is read", name.text),
+                        );
+                        self.report(
+                            error
+                                .label(name.span, "no type")
+                                .help(format!("write `input {}: int`, or another type", name.text)),
+                        );
+                    }
+                    (format_of(&Type::Error, true), Type::Error)
+                }
+            };
+            self.global(
+                name,
+                Global {
+                    name: name.text.clone(),
+                    span: name.span,
+                    default: value.map(|value| value.expr),
+                    format: Some(format),
+                    is_input,
+                },
+                ty,
+            );
+        }
+    }
+
+    fn cases(&mut self, cases: &ast::Cases, keyword: Span) {
+        self.program.cases = Some(cases.clone());
+        let may_read = |declaration: &ast::Declaration| {
+            matches!(declaration.kind, DeclarationKind::Param { is_input: true, .. } | DeclarationKind::Invalid(_))
+        };
+        if !self.declarations.iter().any(may_read) {
+            let error = Diagnostic::new(Code::Misplaced, "`cases` needs an `input`")
+                .label(keyword, "there is nothing to read for each case");
+            self.report(error.help("declare what one case holds with `input`, in place of `param`"));
+        }
+    }
+
+    fn variable(
+        &mut self,
+        name: &'a ast::Name,
+        index: Option<&'a ast::Binder>,
+        domain: &'a ast::Domain,
+        start: &'a ast::Expr,
+    ) {
+        let (variable, ty) = self.code(Context::Expression, |this| {
+            let index = index.map(|binder| {
+                let range = this.constant("a table's keys", |this| this.expression(&binder.range));
+                let key = this.set_item(&range, "the keys of a state table");
+                (Binder { pattern: this.bind(&binder.pattern, &key, "index", range.span()), range: range.expr }, key)
+            });
+            let (checked, ty) = this.domain(domain);
+            let start = this.expression(start);
+            this.expect_because(&start, &ty, Some((domain.span, "the values of this domain are")));
+            let (index, key) = index.unzip();
+            let variable = Variable {
+                name: name.text.clone(),
+                span: name.span,
+                index,
+                domain: checked,
+                domain_span: domain.span,
+                start: start.expr,
+            };
+            (variable, key.map_or(ty.clone(), |key| Type::table(key, ty)))
+        });
+        let ty = self.closed(&Typed::stand_in(domain.span, ty), "give the domain at least one value");
+        self.program.variables.push(variable);
+        self.declare(name, Meaning::State(self.program.variables.len() - 1), ty);
+    }
+
+    fn movement(&mut self, name: &'a ast::Name, parameters: &'a [ast::Binder], body: &'a ast::Block) {
+        if let Some(first) = self.once.insert((true, &name.text), name.span) {
+            self.duplicate(name, first, "give one of the moves another name");
+        }
+        self.mention(name.span, Some(name.span), "move", &Type::Error);
+        let checked = self.code(Context::Move, |this| {
+            this.descend(parameters.len(), name.span);
+            let (parameters, types): (Vec<Binder>, Vec<Type>) =
+                parameters.iter().map(|binder| this.binder(binder, MOVE_PARAMETER)).unzip();
+            let body = this.scoped(|this| this.statements(body));
+            let formats = types.iter().map(|ty| format_of(&this.types.resolve(ty), false)).collect();
+            Move { name: name.text.clone(), span: name.span, parameters, formats, body }
+        });
+        self.program.moves.push(checked);
+    }
+
+    fn assertion(&mut self, condition: &'a ast::Expr, message: Option<&'a ast::Expr>) {
+        let assert = self.code(Context::Expression, |this| Assert {
+            condition: this.condition(condition),
+            message: message.map(|message| this.typed(message, &Type::Text)),
+        });
+        match self.body.state_read {
+            Some(_) => self.program.asserts.push(assert),
+            None => self.program.setup.push(Setup::Assert(assert)),
+        }
+    }
+
+    fn search(&mut self, name: &ast::Name) {
+        self.program.search = Strategy::named(&name.text);
+        if self.program.search.is_none() && name.text != "auto" {
+            let names = Strategy::ALL.map(Strategy::name);
+            let error = Diagnostic::new(Code::UnknownName, format!("unknown strategy `{}`", name.text))
+                .label(name.span, "not a strategy");
+            self.report(
+                error.help(format!("choose `auto`, {}", listed(names, "or"))).did_you_mean(closest(&name.text, names)),
+            );
+        }
+    }
+
+    fn show(&mut self, picture: &'a ast::Expr) {
+        let picture = self.code(Context::Expression, |this| this.expression(picture));
+        let ty = self.types.resolve(&picture.ty);
+        let is_drawable = match &ty {
+            Type::List(line) => self.types.unify(line, &Type::Text),
+            Type::Table(key, _) => key.is_cell(),
+            _ => ty == Type::Text,
+        };
+        if !is_drawable && !ty.has_error() {
+            let error = Diagnostic::new(
+                Code::TypeMismatch,
+                "`show` takes a text, a list of lines, or a table with cells as keys",
+            );
+            let help = format!("write `show text({})`", self.quote(picture.span()));
+            self.report(error.label(picture.span(), format!("this is `{}`", self.spell(&ty))).help(help));
+        }
+        self.program.show = Some(picture.expr);
+    }
+
+    fn answer(&mut self, solved: &'a ast::Expr, unsolved: Option<&'a ast::Expr>) {
+        let solved = self.code(Context::Answer, |this| this.expression(solved));
+        let unsolved = unsolved.map(|value| {
+            self.code(Context::AnswerUnsolved, |this| {
+                this.constant("the answer after `else`", |this| this.expression(value))
+            })
+        });
+        self.answer_types = Some((solved.ty, unsolved.as_ref().map_or(Type::Int, |value| value.ty.clone())));
+        (self.program.answer, self.program.answer_unsolved) = (Some(solved.expr), unsolved.map(|value| value.expr));
+    }
+
+    fn settings(&mut self, settings: &'a [(ast::Name, ast::Expr)]) -> Vec<(usize, Expr)> {
+        let mut checked = Vec::new();
+        for (at, (name, value)) in settings.iter().enumerate() {
+            if let Some((first, _)) = settings[..at].iter().find(|(earlier, _)| earlier.text == name.text) {
+                let error = Diagnostic::new(Code::Repeated, format!("this test sets `{}` twice", name.text));
+                self.report(
+                    error.label(name.span, "again here").label(first.span, "first here").help("keep one of them"),
+                );
+            }
+            let param = self.param_named(name);
+            let value = self.code(Context::Setting, |this| {
+                let value = this.expression(value);
+                param.iter().for_each(|(_, symbol)| this.expect_param(&value, &symbol.ty, symbol.span));
+                value.expr
+            });
+            checked.extend(param.map(|(index, _)| (index, value)));
+        }
+        checked
+    }
+
+    fn param_named(&mut self, name: &'a ast::Name) -> Option<(usize, Symbol)> {
+        let error = Diagnostic::new(Code::UnknownParam, format!("`{}` is not a param or an input", name.text))
+            .label(name.span, "a test cannot set this");
+        let error = match self.symbol(&name.text).cloned() {
+            Some(Symbol { meaning: Meaning::Broken, .. }) => return None,
+            Some(symbol @ Symbol { meaning: Meaning::Global(index), .. })
+                if self.program.globals[index].format.is_some() =>
+            {
+                self.mention_symbol(name.span, &symbol);
+                return Some((index, symbol));
+            }
+            Some(symbol @ Symbol { meaning: Meaning::State(_), .. }) => error
+                .label(symbol.span, "declared here")
+                .help("start it from a `param`, and set that; to check it, put `==` after `expect`"),
+            Some(symbol) => error.label(symbol.span, "declared here").help("declare it with `param`"),
+            None if self.ahead.contains_key(name.text.as_str()) => {
+                self.unknown_name(&name.text, name.span, false);
+                return None;
+            }
+            None => {
+                let params = self
+                    .program
+                    .globals
+                    .iter()
+                    .filter(|global| global.format.is_some())
+                    .map(|global| global.name.as_str());
+                error.help("declare it above with `param`").did_you_mean(closest(&name.text, params))
+            }
+        };
+        self.report(error);
+        None
+    }
+}

@@ -1,0 +1,190 @@
+//! Checks the domains of state variables, and the declared types of params.
+
+use super::scope::Meaning;
+use super::tree::{Domain, Expr};
+use super::types::Type;
+use super::{Checker, Typed};
+use crate::diagnostic::{Code, Diagnostic, Span, closest};
+use crate::syntax::ast::{self, DomainKind, ExprKind, TypeKind};
+use crate::value::{Cells, Format, direction};
+
+impl<'a> Checker<'a> {
+    pub(super) fn domain(&mut self, domain: &'a ast::Domain) -> (Domain, Type) {
+        match &domain.kind {
+            DomainKind::Values(values) => {
+                let (values, item) = self.constant_set(values);
+                (Domain::Values(values), item)
+            }
+            DomainKind::SetOf(values) => {
+                let (values, item) = self.constant_set(values);
+                (Domain::SetOf(values), Type::set(item))
+            }
+            DomainKind::Tuple(parts) if parts.len() == 1 => self.domain(&parts[0]),
+            DomainKind::Tuple(parts) => {
+                let (parts, types): (Vec<Domain>, Vec<Type>) = parts.iter().map(|part| self.domain(part)).unzip();
+                (Domain::Tuple(parts), Type::Tuple(types.into()))
+            }
+            DomainKind::ListOf { item, length, is_fixed } => {
+                let (item, ty) = self.domain(item);
+                let length = self.constant("a list's length", |this| this.typed(length, &Type::Int));
+                (Domain::ListOf { item: item.into(), length, is_fixed: *is_fixed }, Type::list(ty))
+            }
+        }
+    }
+
+    fn constant_set(&mut self, values: &'a ast::Expr) -> (Expr, Type) {
+        let advice = match &values.kind {
+            ExprKind::Name(name) if !self.ahead.contains_key(name.as_str()) && self.local(name).is_none() => {
+                match name.as_str() {
+                    "int" | "integer" | "i32" | "i64" | "u8" | "nat" => {
+                        Some("give the least and the greatest value: `0..9`")
+                    }
+                    "text" | "string" | "str" | "char" => {
+                        Some("list the texts: `{\"a\", \"b\"}`; or use a list of characters")
+                    }
+                    "cell" => Some("give the cells: `cells(board)` or `cells(rows, cols)`"),
+                    "grid" => Some("declare a table: `state name[c in cells(board)]: 0..9 = 0`"),
+                    "list" | "set" => Some("write `set of 0..9`, `list of 0..9 size 3` or `list of 0..9 max 3`"),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        if let Some(help) = advice {
+            let error = Diagnostic::new(Code::TypeMismatch, "a state variable needs a finite set of values");
+            return (self.refuse(error.label(values.span, "a type, not a set of values").help(help)).expr, Type::Error);
+        }
+        let values = self.constant("a domain", |this| this.expression(values));
+        let item = self.set_item(&values, "a domain");
+        (values.expr, item)
+    }
+
+    /// The item type of something that must be a set, and which the message calls `what`.
+    pub(super) fn set_item(&mut self, values: &Typed, what: &str) -> Type {
+        let (ty, it) = (self.known(&values.ty, values.span()), self.quote(values.span()));
+        let help = match &ty {
+            Type::Set(item) => return (**item).clone(),
+            Type::Error => return Type::Error,
+            Type::Int => format!("write a range: `0..{it}`"),
+            Type::List(_) | Type::Text => format!("write `set({it})` for its items, or `keys({it})` for its indexes"),
+            Type::Table(..) => format!("write `keys({it})`"),
+            _ => "write a set such as `0..9`, `bool` or `{a, b}`".into(),
+        };
+        let error = Diagnostic::new(Code::TypeMismatch, format!("{what} must be a set"));
+        self.refuse(error.label(values.span(), format!("this is `{}`", self.spell(&ty))).help(help)).ty
+    }
+
+    pub(super) fn format(&mut self, spec: &'a ast::TypeSpec) -> (Format<Expr>, Type) {
+        let size = spec.size.as_ref().map(|size| self.constant("a size", |this| this.typed(size, &Type::Int)));
+        let grid = |cells: Cells, size, ty: Type| (Format::Grid(cells, size), Type::table(Type::cell(), ty));
+        match &spec.kind {
+            TypeKind::Named(name) => self.named_format(name),
+            TypeKind::Tuple(parts) if parts.len() == 1 => self.format(&parts[0]),
+            TypeKind::Tuple(parts) => {
+                let (parts, types): (Vec<_>, Vec<Type>) = parts.iter().map(|part| self.format(part)).unzip();
+                (Format::Tuple(parts), Type::Tuple(types.into()))
+            }
+            TypeKind::List(item) => {
+                let (item, ty) = self.format(item);
+                (Format::List(item.into(), size), Type::list(ty))
+            }
+            TypeKind::Set(item) => {
+                let (item, ty) = self.format(item);
+                (Format::Set(item.into(), size), Type::set(ty))
+            }
+            TypeKind::Grid(None) => grid(Cells::Characters, size, Type::Text),
+            TypeKind::Grid(Some(alphabet)) => grid(Cells::Alphabet(alphabet.clone()), size, Type::Text),
+            TypeKind::GridOf(name) if name.text == "int" => grid(Cells::Ints, size, Type::Int),
+            TypeKind::GridOf(name) => {
+                let error = Diagnostic::new(Code::UnknownType, format!("there is no `grid of {}`", name.text))
+                    .label(name.span, "not what a grid holds");
+                (
+                    Format::Int,
+                    self.refuse(
+                        error.help("write `grid`, `grid of int`, or the characters themselves: `grid of \"#.\"`"),
+                    )
+                    .ty,
+                )
+            }
+        }
+    }
+
+    fn named_format(&mut self, name: &'a ast::Name) -> (Format<Expr>, Type) {
+        let symbol = self.symbol(&name.text).cloned();
+        symbol
+            .iter()
+            .filter(|symbol| matches!(symbol.meaning, Meaning::Enum(_)))
+            .for_each(|symbol| self.mention_symbol(name.span, symbol));
+        let help = match (name.text.as_str(), symbol.map(|symbol| symbol.meaning)) {
+            (_, Some(Meaning::Enum(id))) => return (Format::Enum(id), Type::Enum(id)),
+            ("int", _) => return (Format::Int, Type::Int),
+            ("bool", _) => return (Format::Bool, Type::Bool),
+            ("text", _) => return (Format::Text, Type::Text),
+            ("Direction", _) => return (Format::Enum(direction::ENUM), Type::DIRECTION),
+            (_, Some(Meaning::Broken)) => return (Format::Int, Type::Error),
+            (_, Some(_)) => {
+                "a param takes a type, not a set of values: write `int`, and check the range with `assert`".into()
+            }
+            (text, None) if self.ahead.contains_key(text) => {
+                return (Format::Int, self.unknown_name(text, name.span, false).ty);
+            }
+            ("str" | "string" | "String" | "char", _) => "write `text`".into(),
+            ("integer" | "i32" | "i64" | "long" | "number", _) => "write `int`".into(),
+            ("list" | "set", _) => format!("say what it holds: `{} of int`", name.text),
+            ("cell", _) => "write `(int, int)`".into(),
+            (text, _) => match closest(
+                text,
+                ["int", "bool", "text", "grid"]
+                    .into_iter()
+                    .chain(self.program.enums.iter().map(|declared| declared.name.as_str())),
+            ) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => {
+                    "the types are `int`, `bool`, `text`, an enum, a tuple, `list of …`, `set of …` and `grid`".into()
+                }
+            },
+        };
+        let error = Diagnostic::new(Code::UnknownType, format!("`{}` is not a type", name.text));
+        (Format::Int, self.refuse(error.label(name.span, "unknown type").help(help)).ty)
+    }
+
+    /// Holds a param's value to its type. A grid may be given as a text or as rows.
+    pub(super) fn expect_param(&mut self, value: &Typed, ty: &Type, declared: Span) {
+        if !self.converts(&self.types.resolve(&value.ty), ty) {
+            self.expect_because(value, ty, Some((declared, "declared as")));
+        }
+    }
+
+    fn converts(&mut self, from: &Type, to: &Type) -> bool {
+        match (from, to) {
+            (Type::Text, Type::Table(key, cell)) => key.is_cell() && matches!(**cell, Type::Text | Type::Int),
+            (Type::List(row), Type::Table(key, cell)) if key.is_cell() && matches!(**cell, Type::Text | Type::Int) => {
+                **row == Type::Text || self.types.unify(row, &Type::List(cell.clone()))
+            }
+            (Type::List(from), Type::List(to)) | (Type::Set(from), Type::Set(to)) => self.converts(from, to),
+            (Type::Tuple(from), Type::Tuple(to)) => {
+                from.len() == to.len() && from.iter().zip(to.iter()).all(|(from, to)| self.converts(from, to))
+            }
+            _ => self.types.unify(from, to),
+        }
+    }
+}
+
+/// How a value of this type is read when no type was declared. Unless `grids`, a grid is a table like any other.
+pub fn format_of<Size>(ty: &Type, grids: bool) -> Format<Size> {
+    let inner = |ty: &Type| format_of(ty, grids);
+    match ty {
+        Type::Int | Type::Open(_) | Type::Error => Format::Int,
+        Type::Bool => Format::Bool,
+        Type::Text => Format::Text,
+        Type::Enum(id) => Format::Enum(*id),
+        Type::Tuple(parts) => Format::Tuple(parts.iter().map(inner).collect()),
+        Type::List(item) => Format::List(inner(item).into(), None),
+        Type::Set(item) => Format::Set(inner(item).into(), None),
+        Type::Table(key, value) if grids && key.is_cell() && **value == Type::Text => {
+            Format::Grid(Cells::Characters, None)
+        }
+        Type::Table(key, value) if grids && key.is_cell() && **value == Type::Int => Format::Grid(Cells::Ints, None),
+        Type::Table(key, value) => Format::Table([inner(key), inner(value)].into()),
+    }
+}

@@ -1,0 +1,165 @@
+//! Checks expressions: the dispatch, the literals and comprehensions.
+
+use super::scope::Context;
+use super::tree::{Binder, Clause, Comprehension, Expr, Gather, Kind, Op};
+use super::types::Type;
+use super::{Checker, Typed};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::limits::{MAX_DEPTH, MAX_EXPANSION, MAX_TYPE_SIZE, grouped};
+use crate::syntax::ast::{self, Collection, ExprKind};
+use crate::value::Value;
+
+impl<'a> Checker<'a> {
+    pub(super) fn expression(&mut self, expression: &'a ast::Expr) -> Typed {
+        let span = expression.span;
+        if !self.descend(1, span) {
+            return Typed::invalid(span);
+        }
+        let mut typed = self.unguarded(expression);
+        self.body.depth -= 1;
+        typed.expr.span = span;
+        typed.ty = self.types.resolve(&typed.ty);
+        let mut sizes = 1..;
+        if typed.ty.any(&mut |_| sizes.next() > Some(MAX_TYPE_SIZE)) {
+            let error = Diagnostic::new(
+                Code::TooLarge,
+                format!("the type of this has more than {} parts", grouped(MAX_TYPE_SIZE)),
+            );
+            return self
+                .refuse(error.label(span, "too large a type").help("use a list in place of a long or deep tuple"));
+        }
+        typed
+    }
+
+    /// Books `levels` of depth, unless the program with its functions written out is too deep or too large.
+    pub(super) fn descend(&mut self, levels: usize, span: Span) -> bool {
+        if self.expansion > MAX_EXPANSION {
+            return false;
+        }
+        self.expansion += usize::from(self.body.context == Context::Function);
+        let message = if self.expansion > MAX_EXPANSION {
+            format!("the functions expand to more than {} expressions", grouped(MAX_EXPANSION))
+        } else if self.body.depth + levels > MAX_DEPTH {
+            self.expansion = usize::MAX;
+            format!("with the functions that it calls, this is more than {} deep", grouped(MAX_DEPTH))
+        } else {
+            self.body.depth += levels;
+            self.body.deepest = self.body.deepest.max(self.body.depth);
+            return true;
+        };
+        // Checking ends here, so no later pass may take this error back.
+        self.stuck = None;
+        self.report(
+            Diagnostic::new(Code::TooLarge, message)
+                .label(span, "the limit is reached here")
+                .help("use a loop in place of a long chain of calls"),
+        );
+        false
+    }
+
+    pub(super) fn typed(&mut self, expression: &'a ast::Expr, wanted: &Type) -> Expr {
+        let typed = self.expression(expression);
+        self.expect(&typed, wanted);
+        typed.expr
+    }
+
+    pub(super) fn condition(&mut self, expression: &'a ast::Expr) -> Expr {
+        self.typed(expression, &Type::Bool)
+    }
+
+    pub(super) fn expressions(&mut self, expressions: &'a [ast::Expr]) -> Vec<Typed> {
+        expressions.iter().map(|expression| self.expression(expression)).collect()
+    }
+
+    fn unguarded(&mut self, expression: &'a ast::Expr) -> Typed {
+        let span = expression.span;
+        let literal = |value: Value, ty: Type| Typed::new(Kind::Value(value), span, ty);
+        match &expression.kind {
+            ExprKind::Int(number) => literal(Value::Int(*number), Type::Int),
+            ExprKind::Bool(truth) => literal(Value::Bool(*truth), Type::Bool),
+            ExprKind::Text(text) => literal(Value::text(text), Type::Text),
+            ExprKind::Format(parts) => operation(Op::Format, self.expressions(parts), span, Type::Text),
+            ExprKind::Name(name) => self.name(name, span),
+            ExprKind::Tuple(parts) => {
+                let parts = self.expressions(parts);
+                let ty = Type::Tuple(parts.iter().map(|part| part.ty.clone()).collect());
+                operation(Op::Tuple, parts, span, ty)
+            }
+            ExprKind::Collection(collection, items) => self.collection(*collection, items, span),
+            ExprKind::Comprehension(collection, item, clauses) => self.comprehension(*collection, item, clauses, span),
+            ExprKind::Negate(operand) => {
+                let operand = self.expression(operand);
+                self.negate(operand, span)
+            }
+            ExprKind::Not(operand) => Typed::new(Kind::Op(Op::Not, vec![self.condition(operand)]), span, Type::Bool),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
+            ExprKind::Chain(operands, operators) => self.chain(operands, operators, span),
+            ExprKind::If { then, condition, otherwise } => {
+                let (then, condition, otherwise) =
+                    (self.expression(then), self.condition(condition), self.expression(otherwise));
+                let ty = self.common_type([&then, &otherwise].into_iter(), "two choices");
+                Typed::new(Kind::If([condition, then.expr, otherwise.expr].into()), span, ty)
+            }
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+            ExprKind::Index(base, index) => self.index(base, index, span),
+            ExprKind::Field(base, field) => self.field(base, field, span),
+            ExprKind::Invalid => Typed::invalid(span),
+        }
+    }
+
+    fn collection(&mut self, collection: Collection, items: &'a [ast::Expr], span: Span) -> Typed {
+        let items = self.expressions(items);
+        if collection == Collection::Table {
+            let key = self.common_type(items.iter().step_by(2), "keys");
+            let value = self.common_type(items.iter().skip(1).step_by(2), "values");
+            return operation(Op::Table, items, span, Type::table(key, value));
+        }
+        let item = if items.is_empty() {
+            self.types.open(self.body.calls, span.start)
+        } else {
+            self.common_type(items.iter(), "items")
+        };
+        match collection {
+            Collection::List => operation(Op::List, items, span, Type::list(item)),
+            _ => operation(Op::Set, items, span, Type::set(item)),
+        }
+    }
+
+    fn comprehension(
+        &mut self,
+        collection: Collection,
+        item: &'a ast::Expr,
+        clauses: &'a [ast::Clause],
+        span: Span,
+    ) -> Typed {
+        if !self.descend(clauses.len(), span) {
+            return Typed::invalid(span);
+        }
+        let (checked, item) = self.scoped(|this| {
+            let clause = |clause: &'a ast::Clause| match clause {
+                ast::Clause::For(binder) => Clause::For(this.binder(binder, "loop variable").0),
+                ast::Clause::If(condition) => Clause::If(this.condition(condition)),
+            };
+            (clauses.iter().map(clause).collect(), this.expression(item))
+        });
+        self.body.depth -= clauses.len();
+        let (gather, ty) = match (collection, item.ty) {
+            (Collection::List, ty) => (Gather::List, Type::list(ty)),
+            (Collection::Set, ty) => (Gather::Set, Type::set(ty)),
+            (Collection::Table, Type::Tuple(entry)) => (Gather::Table, Type::table(entry[0].clone(), entry[1].clone())),
+            (Collection::Table, _) => (Gather::Table, Type::Error),
+        };
+        Typed::new(Kind::Comprehension(Comprehension { gather, item: item.expr, clauses: checked }.into()), span, ty)
+    }
+
+    /// Checks `pattern in range`, declares its names, and gives the type of an item.
+    pub(super) fn binder(&mut self, binder: &'a ast::Binder, role: &'static str) -> (Binder, Type) {
+        let range = self.expression(&binder.range);
+        let item = self.item_type(&range);
+        (Binder { pattern: self.bind(&binder.pattern, &item, role, range.span()), range: range.expr }, item)
+    }
+}
+
+fn operation(op: Op, operands: Vec<Typed>, span: Span, ty: Type) -> Typed {
+    Typed::new(Kind::Op(op, operands.into_iter().map(|operand| operand.expr).collect()), span, ty)
+}

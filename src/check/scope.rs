@@ -1,0 +1,407 @@
+//! What each name means at the place being checked.
+
+use rustc_hash::FxHashMap;
+
+use super::builtin::{self, Builtin};
+use super::tree::{Kind, Pattern, ResultName};
+use super::types::Type;
+use super::{Checker, Typed};
+use crate::diagnostic::{Code, Diagnostic, Span, closest};
+use crate::syntax::ast::{self, DeclarationKind};
+use crate::value::{Set, Value, direction};
+
+/// A name declared at the top of the file.
+#[derive(Clone)]
+pub struct Symbol {
+    pub meaning: Meaning,
+    pub ty: Type,
+    pub span: Span,
+    /// The number of its declaration.
+    pub order: usize,
+}
+
+#[derive(Clone)]
+pub enum Meaning {
+    Global(usize),
+    State(usize),
+    Function(usize),
+    Enum(u32),
+    Value(Value),
+    /// Its declaration could not be read.
+    Broken,
+}
+
+pub struct Local<'a> {
+    pub name: &'a str,
+    pub ty: Type,
+    pub span: Span,
+    pub role: &'static str,
+}
+
+pub const MOVE_PARAMETER: &str = "move parameter";
+
+/// The kinds of code, which differ in what they may do and name.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Context {
+    #[default]
+    Expression,
+    Move,
+    Canonical,
+    Function,
+    Answer,
+    AnswerUnsolved,
+    Expect,
+    /// The value that a `test` gives a param.
+    Setting,
+}
+
+/// The declaration or function body being checked.
+#[derive(Default)]
+pub struct Body<'a> {
+    pub context: Context,
+    /// Symbols of this declaration and later ones cannot be seen.
+    pub horizon: usize,
+    pub locals: Vec<Local<'a>>,
+    /// Where in `locals` the innermost scope begins.
+    pub scope: usize,
+    pub loops: usize,
+    pub returns: Option<(Type, Span)>,
+    /// The first state variable read, or call of a function that reads one.
+    pub state_read: Option<Span>,
+    /// A hash of the calls that led here.
+    pub calls: u64,
+    pub depth: usize,
+    pub deepest: usize,
+    /// A statement could not be read, and may have been anything.
+    pub is_damaged: bool,
+}
+
+/// A name in the source and what it means, for an editor.
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub span: Span,
+    /// `None` for a built-in or a result.
+    pub declared: Option<Span>,
+    /// `const`, `state`, `local`, `built-in` and so on.
+    pub role: &'static str,
+    pub ty: Option<String>,
+    /// Its place in `Program::globals`.
+    pub global: Option<usize>,
+}
+
+pub const RESULTS: [(&str, ResultName); 9] = [
+    ("steps", ResultName::Steps),
+    ("cost", ResultName::Cost),
+    ("path", ResultName::Path),
+    ("states", ResultName::States),
+    ("depth", ResultName::Depth),
+    ("goals", ResultName::Goals),
+    ("solutions", ResultName::Solutions),
+    ("solved", ResultName::Solved),
+    ("answer", ResultName::Answer),
+];
+
+pub fn names_declared(declarations: &[ast::Declaration]) -> FxHashMap<&str, Span> {
+    let names = declarations.iter().rev().flat_map(|declaration| match &declaration.kind {
+        DeclarationKind::Enum(name, values) => values.iter().chain([name]).collect(),
+        DeclarationKind::Const(name, _) | DeclarationKind::State { name, .. } => vec![name],
+        DeclarationKind::Function(function) => vec![&function.name],
+        DeclarationKind::Param { names, .. } | DeclarationKind::Invalid(names) => names.iter().collect(),
+        _ => Vec::new(),
+    });
+    names.filter(|name| name.text != "_").map(|name| (name.text.as_str(), name.span)).collect()
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn symbol(&self, name: &str) -> Option<&Symbol> {
+        self.symbols.get(name).filter(|symbol| symbol.order < self.body.horizon)
+    }
+
+    pub(super) fn local(&self, name: &str) -> Option<usize> {
+        self.body.locals.iter().rposition(|local| local.name == name)
+    }
+
+    pub(super) fn role_of(&self, symbol: &Symbol) -> &'static str {
+        match symbol.meaning {
+            Meaning::Global(index) if self.program.globals[index].is_input => "input",
+            Meaning::Global(index) if self.program.globals[index].format.is_some() => "param",
+            Meaning::Global(_) | Meaning::Broken => "const",
+            Meaning::State(_) => "state",
+            Meaning::Function(_) => "fn",
+            Meaning::Enum(_) => "enum",
+            Meaning::Value(_) => "enum value",
+        }
+    }
+
+    pub(super) fn mention(&mut self, span: Span, declared: Option<Span>, role: &'static str, ty: &Type) {
+        self.usage.used.extend(declared.filter(|&declared| declared != span));
+        let ty = (self.mentions.is_some() && *ty != Type::Error).then(|| self.spell(ty));
+        if let Some(all) = &mut self.mentions {
+            all.push(Mention { span, declared, role, ty, global: None });
+        }
+    }
+
+    pub(super) fn mention_symbol(&mut self, span: Span, symbol: &Symbol) {
+        self.mention(span, Some(symbol.span), self.role_of(symbol), &symbol.ty);
+        if let (Meaning::Global(index), Some(last)) =
+            (&symbol.meaning, self.mentions.as_mut().and_then(|all| all.last_mut()))
+        {
+            last.global = Some(*index);
+        }
+    }
+
+    pub(super) fn declare(&mut self, name: &'a ast::Name, meaning: Meaning, ty: Type) {
+        let symbol = Symbol { meaning, ty, span: name.span, order: self.body.horizon };
+        match self.symbols.get(name.text.as_str()) {
+            _ if name.text == "_" => {}
+            Some(_) if matches!(symbol.meaning, Meaning::Broken) => {}
+            Some(first) if !matches!(first.meaning, Meaning::Broken) => {
+                self.duplicate(name, first.span, "give one of them another name");
+                // Later uses may mean either, so neither type is held against them.
+                self.symbols
+                    .entry(&name.text)
+                    .and_modify(|first| (first.meaning, first.ty) = (Meaning::Broken, Type::Error));
+            }
+            _ => {
+                let role = self.role_of(&symbol);
+                if matches!(role, "const" | "param" | "fn" | "state") {
+                    self.usage.declare(name, role);
+                }
+                self.mention_symbol(name.span, &symbol);
+                self.symbols.insert(&name.text, symbol);
+            }
+        }
+    }
+
+    pub(super) fn duplicate(&mut self, name: &ast::Name, first: Span, help: &str) {
+        let error = Diagnostic::new(Code::DuplicateName, format!("`{}` is declared twice", name.text));
+        self.report(error.label(name.span, "declared again here").label(first, "first declared here").help(help));
+    }
+
+    pub(super) fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let length = self.body.locals.len();
+        let outer = std::mem::replace(&mut self.body.scope, length);
+        let result = inside(self);
+        self.body.locals.truncate(length);
+        self.body.scope = outer;
+        result
+    }
+
+    /// Declares the names of a pattern, which is matched against a value of type `ty` from `value`.
+    pub(super) fn bind(&mut self, pattern: &'a ast::Pattern, ty: &Type, role: &'static str, value: Span) -> Pattern {
+        let (patterns, span) = match pattern {
+            ast::Pattern::Name(name) => return self.bind_name(name, ty, role),
+            ast::Pattern::Tuple(patterns, span) => (patterns, *span),
+        };
+        let types = self.tuple_parts(ty, patterns.len(), span, value);
+        Pattern::Tuple(patterns.iter().zip(&types).map(|(pattern, ty)| self.bind(pattern, ty, role, value)).collect())
+    }
+
+    pub(super) fn tuple_parts(&mut self, ty: &Type, count: usize, pattern: Span, value: Span) -> Vec<Type> {
+        match self.known(ty, value) {
+            Type::Tuple(parts) if parts.len() == count => return parts.to_vec(),
+            Type::Error => {}
+            other => {
+                let help = match other {
+                    Type::Tuple(_) => "give one name for each part; `_` skips one",
+                    _ => "only a tuple can be taken apart; use one name",
+                };
+                let error = Diagnostic::new(
+                    Code::TypeMismatch,
+                    format!("`{}` cannot be split into {count} parts", self.spell(&other)),
+                );
+                self.report(
+                    error
+                        .label(pattern, format!("{count} parts"))
+                        .label(value, format!("this gives `{}`", self.spell(&other)))
+                        .help(help),
+                );
+            }
+        }
+        vec![Type::Error; count]
+    }
+
+    fn bind_name(&mut self, name: &'a ast::Name, ty: &Type, role: &'static str) -> Pattern {
+        if name.text == "_" {
+            return Pattern::Ignore;
+        }
+        if let Some(first) = self.local(&name.text).filter(|&slot| slot >= self.body.scope) {
+            let help = format!("to change it, write `{} = …` without `let`; or choose another name", name.text);
+            self.duplicate(
+                name,
+                self.body.locals[first].span,
+                if role == "local" { &help } else { "give one of them another name" },
+            );
+        } else if let Some(&Symbol { meaning: Meaning::State(_), span, .. }) = self.symbol(&name.text) {
+            let error = Diagnostic::new(Code::DuplicateName, format!("`{}` is already a state variable", name.text));
+            let help = if role == "local" {
+                "to change the state, drop `let`; or choose another name"
+            } else {
+                "choose another name"
+            };
+            self.report(
+                error.label(name.span, format!("this {role} would hide it")).label(span, "declared here").help(help),
+            );
+        }
+        if role != "index" {
+            self.usage.declare(name, role);
+        }
+        self.mention(name.span, Some(name.span), role, ty);
+        self.body.locals.push(Local { name: &name.text, ty: ty.clone(), span: name.span, role });
+        Pattern::Local(self.body.locals.len() - 1)
+    }
+
+    /// A name used as a value.
+    pub(super) fn name(&mut self, name: &'a str, span: Span) -> Typed {
+        if let Some(slot) = self.local(name) {
+            let Local { ty, span: declared, role, .. } = &self.body.locals[slot];
+            let ty = ty.clone();
+            self.mention(span, Some(*declared), role, &ty);
+            return Typed::new(Kind::Local(slot), span, ty);
+        }
+        if let Some(result) = self.result(name, span) {
+            return result;
+        }
+        let Some(symbol) = self.symbol(name).cloned() else { return self.builtin_value(name, span) };
+        self.mention_symbol(span, &symbol);
+        let kind = match symbol.meaning {
+            Meaning::Global(_) | Meaning::State(_) if self.body.context == Context::Setting => {
+                return self.not_in_setting(name, span);
+            }
+            Meaning::Global(index) => Kind::Global(index),
+            Meaning::State(index) => {
+                self.body.state_read.get_or_insert(span);
+                Kind::State(index)
+            }
+            Meaning::Enum(id) => Kind::Value(Value::Set(self.program.enums.all_of(id))),
+            Meaning::Value(value) => Kind::Value(value),
+            Meaning::Function(_) => return self.uncalled(name, span),
+            Meaning::Broken => return Typed::invalid(span),
+        };
+        Typed::new(kind, span, symbol.ty)
+    }
+
+    pub(super) fn not_in_setting(&mut self, name: &str, span: Span) -> Typed {
+        let error = Diagnostic::new(Code::Misplaced, format!("a test's values cannot use `{name}`"));
+        self.refuse(
+            error.label(span, "declared in this file").help("write the value out: it may use only built-ins and enums"),
+        )
+    }
+
+    fn uncalled(&mut self, name: &str, span: Span) -> Typed {
+        let error = Diagnostic::new(Code::TypeMismatch, format!("`{name}` is a function, not a value"));
+        self.refuse(error.label(span, "not called").help(format!("call it: `{name}(…)`")))
+    }
+
+    fn builtin_value(&mut self, name: &'a str, span: Span) -> Typed {
+        let directions = |set: Set| (Value::Set(set), Type::set(Type::DIRECTION));
+        let (value, ty) = match name {
+            "Direction" => directions(self.program.enums.all_of(direction::ENUM)),
+            "orthogonal" => directions(direction::orthogonal()),
+            "diagonal" => directions(direction::diagonal()),
+            "knight" => (Value::Set(direction::knight()), Type::set(Type::cell())),
+            "bool" => (Value::Set(Set::sorted(vec![Value::Bool(false), Value::Bool(true)])), Type::set(Type::Bool)),
+            _ => match self.program.enums.value(direction::ENUM, name) {
+                Some(value) => (value, Type::DIRECTION),
+                None if Builtin::named(name).is_some() && !self.ahead.contains_key(name) => {
+                    return self.uncalled(name, span);
+                }
+                None => return self.unknown_name(name, span, false),
+            },
+        };
+        self.mention(span, None, "built-in", &ty);
+        Typed::new(Kind::Value(value), span, ty)
+    }
+
+    /// `steps` and its kin, where they have a meaning.
+    fn result(&mut self, name: &str, span: Span) -> Option<Typed> {
+        use ResultName::{Answer, Cost, Path, Solved, SolvedAnswer, Steps};
+        let &(_, result) = RESULTS.iter().find(|(known, _)| *known == name)?;
+        let is_offered = match self.body.context {
+            Context::Expect => true,
+            Context::Answer => !matches!(result, Solved | Answer),
+            Context::AnswerUnsolved => !matches!(result, Solved | Answer | Steps | Cost | Path),
+            _ => false,
+        };
+        if !is_offered {
+            return None;
+        }
+        if let Some(&declared) = self.ahead.get(name) {
+            let error = Diagnostic::new(Code::ResultName, format!("`{name}` has two meanings here"));
+            let error = error.label(span, "the search's result, or yours?").label(declared, "declared here");
+            return Some(self.refuse(error.help(format!("give your `{name}` another name"))));
+        }
+        let (result, ty) = match result {
+            Path => (result, Type::list(Type::Text)),
+            Solved => (result, Type::Bool),
+            Answer => {
+                let (solved, unsolved) = self.answer_types.clone().unwrap_or((Type::Int, Type::Int));
+                (if solved == unsolved { Answer } else { SolvedAnswer }, solved)
+            }
+            _ => (result, Type::Int),
+        };
+        self.mention(span, None, "result", &ty);
+        Some(Typed::new(Kind::Result(result), span, ty))
+    }
+
+    pub(super) fn unknown_name(&mut self, name: &'a str, span: Span, is_called: bool) -> Typed {
+        if self.body.is_damaged || !self.unknown.insert(name) || self.errors.len() > crate::limits::MAX_DIAGNOSTICS {
+            return Typed::invalid(span);
+        }
+        if let Some(&declared) = self.ahead.get(name) {
+            let own = self.declarations.get(self.body.horizon).map_or(Span::default(), |declaration| declaration.span);
+            let error = if (own.start..own.end).contains(&declared.start) {
+                Diagnostic::new(Code::DeclaredLater, format!("`{name}` is used in its own declaration"))
+                    .label(span, "it has no value yet")
+                    .help("build it from names that are declared above")
+            } else {
+                Diagnostic::new(Code::DeclaredLater, format!("`{name}` is declared further down"))
+                    .label(span, "used here")
+                    .label(declared, "declared here")
+                    .help("move the declaration above its first use")
+            };
+            return self.refuse(error);
+        }
+        let what = if is_called { "function" } else { "name" };
+        let error = Diagnostic::new(Code::UnknownName, format!("unknown {what} `{name}`")).label(span, "not declared");
+        let help = self.unknown_name_help(name, span, is_called);
+        self.refuse(error.help(help))
+    }
+
+    fn unknown_name_help(&self, name: &str, span: Span, is_called: bool) -> String {
+        let mut own: Vec<&str> = self.ahead.keys().copied().collect();
+        own.sort_unstable();
+        let results = RESULTS
+            .iter()
+            .map(|(name, _)| *name)
+            .filter(|_| matches!(self.body.context, Context::Answer | Context::Expect));
+        let builtins: Vec<&str> = match is_called {
+            true => Builtin::ALL.iter().map(|builtin| builtin.name()).collect(),
+            false => {
+                builtin::VALUES.iter().map(|(name, _)| *name).chain(direction::NAMES).chain(["true", "false"]).collect()
+            }
+        };
+        let locals = self.body.locals.iter().rev().map(|local| local.name);
+        if let Some(help) = builtin::habit(name, is_called) {
+            help.into()
+        } else if RESULTS.iter().any(|(result, _)| *result == name) && !is_called {
+            match self.body.context {
+                _ if matches!(name, "solved" | "answer") => format!("`{name}` has a value only in a test's `expect`"),
+                Context::AnswerUnsolved => "after `else` there is no solution to ask about".into(),
+                _ => format!(
+                    "`{name}` has a value only in `answer` and `expect`; to count during the search, add a state variable"
+                ),
+            }
+        } else if self.once.contains_key(&(true, name)) {
+            format!("`{name}` is a move, and only the search makes moves; share code with `fn`")
+        } else if let Some(near) = closest(name, locals.chain(own).chain(results).chain(builtins)) {
+            format!("did you mean `{near}`?")
+        } else if self.source.text[..span.start].trim_end_matches(' ').ends_with("//") {
+            "`//` divides; a comment starts with `#`".into()
+        } else if is_called {
+            "declare it above with `fn`".into()
+        } else {
+            "declare it above with `const`, `param` or `state`, or in a block with `let`".into()
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! Checks blocks and statements.
+
+use super::scope::{Context, Local, MOVE_PARAMETER, Meaning};
+use super::tree::{Action, Block, Kind, Op, Operator, Place, Root, Statement, Target};
+use super::types::Type;
+use super::{Checker, Typed};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::ast::{self, ExprKind, StatementKind};
+
+impl<'a> Checker<'a> {
+    fn block(&mut self, block: &'a ast::Block) -> Block {
+        self.scoped(|this| this.statements(block))
+    }
+
+    /// Checks statements in the current scope.
+    pub(super) fn statements(&mut self, block: &'a ast::Block) -> Block {
+        if !block.first().is_some_and(|first| self.descend(1, first.span)) {
+            return Block::new();
+        }
+        let mut checked = Block::new();
+        let mut once: [Option<Span>; 2] = [None; 2];
+        for statement in block {
+            let span = statement.span;
+            let Some(action) = self.statement(statement) else { continue };
+            let single = match action {
+                Action::Cost(_) => Some((0, "cost")),
+                Action::Say(_) => Some((1, "say")),
+                _ => None,
+            };
+            if let Some((slot, keyword)) = single
+                && let Some(first) = once[slot].replace(span)
+            {
+                let error = Diagnostic::new(Code::Repeated, format!("`{keyword}` runs twice in one move"));
+                self.report(
+                    error
+                        .label(span, "again here")
+                        .label(first, "first here")
+                        .help(format!("work the whole value out, then `{keyword}` it once")),
+                );
+            }
+            checked.push(Statement { action, span });
+        }
+        self.body.depth -= 1;
+        checked
+    }
+
+    fn statement(&mut self, statement: &'a ast::Statement) -> Option<Action> {
+        let span = statement.span;
+        Some(match &statement.kind {
+            StatementKind::Let(pattern, value) => {
+                let value = self.expression(value);
+                Action::Let(self.bind(pattern, &value.ty, "local", value.span()), value.expr)
+            }
+            StatementKind::Assign(target, value) => {
+                let value = self.expression(value);
+                Action::Assign(self.target(target, &value), value.expr)
+            }
+            StatementKind::Update(target, operator, value) => return self.update(target, *operator, value),
+            StatementKind::Require(condition) => {
+                self.only_in_move("require", span);
+                Action::Require(self.condition(condition))
+            }
+            StatementKind::Cost(amount) => {
+                self.only_in_move("cost", span);
+                self.program.cost.get_or_insert(span);
+                Action::Cost(self.typed(amount, &Type::Int))
+            }
+            StatementKind::Say(text) => {
+                self.only_in_move("say", span);
+                Action::Say(self.expression(text).expr)
+            }
+            StatementKind::If(branches, otherwise) => {
+                let branches =
+                    branches.iter().map(|(condition, block)| (self.condition(condition), self.block(block))).collect();
+                Action::If(branches, otherwise.as_ref().map(|block| self.block(block)).unwrap_or_default())
+            }
+            StatementKind::For(binder, body) => {
+                self.scoped(|this| Action::For(this.binder(binder, "loop variable").0, this.loop_body(body)))
+            }
+            StatementKind::While(condition, body) => Action::While(self.condition(condition), self.loop_body(body)),
+            StatementKind::Break | StatementKind::Continue if self.body.loops == 0 => {
+                let error = Diagnostic::new(Code::Misplaced, format!("`{}` is outside any loop", self.quote(span)));
+                self.report(
+                    error
+                        .label(span, "no `for` or `while` round this")
+                        .help("to give a move up, write `require false`"),
+                );
+                return None;
+            }
+            StatementKind::Break => Action::Break,
+            StatementKind::Continue => Action::Continue,
+            StatementKind::Return(value) => return self.returned(value, span),
+            StatementKind::Invalid(names) => {
+                self.body.is_damaged = true;
+                self.body.locals.extend(names.iter().map(|name| Local {
+                    name: &name.text,
+                    ty: Type::Error,
+                    span: name.span,
+                    role: "local",
+                }));
+                return None;
+            }
+        })
+    }
+
+    fn loop_body(&mut self, body: &'a ast::Block) -> Block {
+        self.body.loops += 1;
+        let body = self.block(body);
+        self.body.loops -= 1;
+        body
+    }
+
+    fn only_in_move(&mut self, keyword: &str, span: Span) {
+        let (place, help) = match self.body.context {
+            Context::Move => return,
+            Context::Canonical => {
+                ("`canonical`", "`canonical` only rewrites a state; move this to a move or to `after`".into())
+            }
+            _ => ("a function", format!("return the value, and `{keyword}` it in the move")),
+        };
+        let error = Diagnostic::new(Code::Misplaced, format!("`{keyword}` cannot stand in {place}"));
+        self.report(error.label(span, "only for a move or `after`").help(help));
+    }
+
+    fn returned(&mut self, value: &'a ast::Expr, span: Span) -> Option<Action> {
+        let value = self.expression(value);
+        if self.body.context != Context::Function {
+            let error = Diagnostic::new(Code::Misplaced, "`return` can stand only in a function")
+                .label(span, "not in a function");
+            self.report(error.help("a move just assigns to the state; to give it up, write `require false`"));
+            return None;
+        }
+        match self.body.returns.clone() {
+            Some((ty, first)) if ty != Type::Error => {
+                _ = self.expect_because(&value, &ty, Some((first, "the first value returned is")))
+            }
+            _ => self.body.returns = Some((value.ty.clone(), value.span())),
+        }
+        Some(Action::Return(value.expr))
+    }
+
+    fn target(&mut self, target: &'a ast::Expr, value: &Typed) -> Target {
+        match &target.kind {
+            ExprKind::Name(name) if name == "_" => Target::Ignore,
+            ExprKind::Tuple(targets) => {
+                let types = self.tuple_parts(&value.ty, targets.len(), target.span, value.span());
+                let written = if let Kind::Op(Op::Tuple, parts) = &value.expr.kind { &parts[..] } else { &[] };
+                let span_of = |index: usize| written.get(index).map_or(value.span(), |part| part.span);
+                let parts = targets.iter().zip(types).enumerate();
+                Target::Tuple(
+                    parts
+                        .map(|(index, (target, ty))| self.target(target, &Typed::stand_in(span_of(index), ty)))
+                        .collect(),
+                )
+            }
+            _ => self.place(target).map_or(Target::Ignore, |(place, ty)| {
+                self.expect_because(value, &ty, Some((target.span, "this holds")));
+                Target::Place(place)
+            }),
+        }
+    }
+
+    fn update(&mut self, target: &'a ast::Expr, operator: Operator, value: &'a ast::Expr) -> Option<Action> {
+        let (place, value) = (self.place(target), self.expression(value));
+        let (place, ty) = place?;
+        let held = Typed::stand_in(target.span, ty);
+        let result = Typed::stand_in(value.span(), self.operation(operator, &held, &value));
+        self.expect_because(&result, &held.ty, Some((target.span, "this holds")));
+        Some(Action::Update(place, operator, value.expr))
+    }
+
+    fn place(&mut self, target: &'a ast::Expr) -> Option<(Place, Type)> {
+        let span = target.span;
+        let (ExprKind::Index(base, _) | ExprKind::Field(base, _)) = &target.kind else {
+            return self.root(target).map(|(root, ty)| (Place { root, path: Vec::new(), span }, ty));
+        };
+        let (mut place, ty) = self.place(base)?;
+        let ty = self.known(&ty, base.span);
+        let (key, ty) = match (&target.kind, &ty) {
+            (ExprKind::Index(..), Type::Text) => {
+                return self.not_assignable(
+                    span,
+                    "a text's characters cannot be assigned",
+                    "build a new text from slices, or keep a list of characters",
+                );
+            }
+            (ExprKind::Index(_, index), Type::List(_))
+                if matches!(index.kind, ExprKind::Binary(Operator::Through | Operator::Until, ..)) =>
+            {
+                return self.not_assignable(
+                    span,
+                    "a slice cannot be assigned",
+                    "join the new list from slices: `xs = xs[0..<a] + middle + xs[b..<len(xs)]`",
+                );
+            }
+            (ExprKind::Index(_, index), _) => self.key(&ty, base.span, index),
+            (ExprKind::Field(_, field), _) => self.coordinate(&ty, base.span, field),
+            _ => return None,
+        };
+        place.path.push(key);
+        Some((Place { span, ..place }, ty))
+    }
+
+    fn not_assignable<T>(&mut self, span: Span, message: &str, help: &str) -> Option<T> {
+        self.report(Diagnostic::new(Code::NotAssignable, message).label(span, "assigned here").help(help));
+        None
+    }
+
+    fn root(&mut self, target: &'a ast::Expr) -> Option<(Root, Type)> {
+        let span = target.span;
+        let name = match &target.kind {
+            ExprKind::Name(name) => name,
+            ExprKind::Invalid => return None,
+            _ => {
+                return self.not_assignable(
+                    span,
+                    "only one variable can be updated at a time",
+                    "write a statement for each",
+                );
+            }
+        };
+        let (declared, message, help) = match (self.local(name), self.symbol(name).cloned()) {
+            (Some(slot), _) if self.body.locals[slot].role == MOVE_PARAMETER => (
+                self.body.locals[slot].span,
+                format!("the move's parameter `{name}` cannot be assigned"),
+                "copy it into a local with `let`",
+            ),
+            (Some(slot), _) => return Some((Root::Local(slot), self.name(name, span).ty)),
+            (None, Some(symbol)) => match symbol.meaning {
+                Meaning::Broken => return None,
+                Meaning::State(_) if self.body.context == Context::Function => (
+                    symbol.span,
+                    "a function cannot change the state".into(),
+                    "return the new value, and assign it in the move",
+                ),
+                Meaning::State(index) => {
+                    self.usage.changed.insert(index);
+                    return Some((Root::State(index), self.name(name, span).ty));
+                }
+                _ => {
+                    let message = format!("the {} `{name}` cannot be assigned", self.role_of(&symbol));
+                    (symbol.span, message, "declare it with `state` if moves change it, or copy it with `let`")
+                }
+            },
+            (None, None) => {
+                let errors = self.errors.len();
+                self.unknown_name(name, span, false);
+                let is_vague = |error: &&mut Diagnostic| {
+                    error.code == Code::UnknownName
+                        && !error.help.as_ref().is_some_and(|help| help.starts_with("did you"))
+                };
+                if let Some(error) = self.errors.get_mut(errors).filter(is_vague) {
+                    error.help = Some(match name.as_str() {
+                        "cost" | "say" => format!("write `{name} value`, without `=`"),
+                        _ => format!("write `let {name} = …` for a local, or declare it above with `state`"),
+                    });
+                }
+                return None;
+            }
+        };
+        self.report(
+            Diagnostic::new(Code::NotAssignable, message)
+                .label(span, "assigned here")
+                .label(declared, "declared here")
+                .help(help),
+        );
+        None
+    }
+}
+
+pub fn always_returns(block: &ast::Block) -> bool {
+    block.iter().any(|statement| match &statement.kind {
+        StatementKind::Return(_) => true,
+        StatementKind::If(branches, Some(otherwise)) => {
+            branches.iter().all(|(_, block)| always_returns(block)) && always_returns(otherwise)
+        }
+        StatementKind::While(ast::Expr { kind: ExprKind::Bool(true), .. }, body) => !breaks(body),
+        _ => false,
+    })
+}
+
+fn breaks(block: &ast::Block) -> bool {
+    block.iter().any(|statement| match &statement.kind {
+        StatementKind::Break => true,
+        StatementKind::If(branches, otherwise) => branches.iter().map(|(_, block)| block).chain(otherwise).any(breaks),
+        _ => false,
+    })
+}

@@ -1,0 +1,288 @@
+//! The checked program: every name is a slot, and every operation is one that its operands' types allow.
+//!
+//! Types are gone from it. An operation is chosen by its operands' values, in the evaluator and in the lowering alike.
+
+use std::sync::Arc;
+
+use super::builtin::Builtin;
+use crate::diagnostic::{Source, Span};
+use crate::search::Strategy;
+pub use crate::syntax::ast::{Cases, Operator};
+use crate::value::{Enums, Format, Value};
+
+#[derive(Debug)]
+pub struct Program {
+    pub source: Arc<Source>,
+    pub title: Option<String>,
+    pub enums: Enums,
+    pub globals: Vec<Global>,
+    /// What binding an instance does, in file order.
+    pub setup: Vec<Setup>,
+    pub cases: Option<Cases>,
+    pub functions: Vec<Function>,
+    pub variables: Vec<Variable>,
+    pub moves: Vec<Move>,
+    pub after: Block,
+    pub avoids: Vec<Expr>,
+    /// Those that read the state.
+    pub asserts: Vec<Assert>,
+    pub goal: Option<Expr>,
+    pub canonical: Option<(Block, Span)>,
+    pub estimate: Option<Expr>,
+    pub search: Option<Strategy>,
+    pub show: Option<Expr>,
+    pub answer: Option<Expr>,
+    pub answer_unsolved: Option<Expr>,
+    pub tests: Vec<Test>,
+    /// How many `Cached` expressions there are.
+    pub cached: usize,
+    /// The first `cost` statement.
+    pub cost: Option<Span>,
+}
+
+impl Program {
+    pub fn new(source: Arc<Source>) -> Program {
+        let (title, cases, goal, canonical, estimate, search, show, answer, answer_unsolved, cost) = Default::default();
+        let (enums, globals, setup, functions, variables, moves, after, avoids, asserts, tests) = Default::default();
+        Program {
+            source,
+            title,
+            enums,
+            globals,
+            setup,
+            cases,
+            functions,
+            variables,
+            moves,
+            after,
+            avoids,
+            asserts,
+            goal,
+            canonical,
+            estimate,
+            search,
+            show,
+            answer,
+            answer_unsolved,
+            tests,
+            cached: 0,
+            cost,
+        }
+    }
+
+    /// The goal's `and`-parts, in order.
+    pub fn goal_parts(&self) -> &[Expr] {
+        match &self.goal {
+            Some(Expr { kind: Kind::And(parts), .. }) => parts,
+            goal => goal.as_slice(),
+        }
+    }
+}
+
+/// A `const`, `param` or `input`.
+#[derive(Debug)]
+pub struct Global {
+    pub name: String,
+    pub span: Span,
+    pub default: Option<Expr>,
+    /// How its value is read. A `const` has none.
+    pub format: Option<Format<Expr>>,
+    pub is_input: bool,
+}
+
+#[derive(Debug)]
+pub enum Setup {
+    Global(usize),
+    Assert(Assert),
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub parameters: Vec<Pattern>,
+    pub body: Block,
+    pub reads_state: bool,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub index: Option<Binder>,
+    pub domain: Domain,
+    pub domain_span: Span,
+    pub start: Expr,
+}
+
+#[derive(Debug)]
+pub enum Domain {
+    Values(Expr),
+    Tuple(Vec<Domain>),
+    SetOf(Expr),
+    ListOf { item: Box<Domain>, length: Expr, is_fixed: bool },
+}
+
+#[derive(Debug)]
+pub struct Move {
+    pub name: String,
+    pub span: Span,
+    pub parameters: Vec<Binder>,
+    /// The type of each parameter, for reading a move list.
+    pub formats: Vec<Format<usize>>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub struct Assert {
+    pub condition: Expr,
+    pub message: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Test {
+    pub name: Option<String>,
+    pub span: Span,
+    pub settings: Vec<(usize, Expr)>,
+    pub expect: Expr,
+}
+
+#[derive(Debug)]
+pub struct Binder {
+    pub pattern: Pattern,
+    pub range: Expr,
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    Ignore,
+    Local(usize),
+    Tuple(Vec<Pattern>),
+}
+
+pub type Block = Vec<Statement>;
+
+#[derive(Debug)]
+pub struct Statement {
+    pub action: Action,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Let(Pattern, Expr),
+    Assign(Target, Expr),
+    Update(Place, Operator, Expr),
+    Require(Expr),
+    If(Vec<(Expr, Block)>, Block),
+    For(Binder, Block),
+    While(Expr, Block),
+    Break,
+    Continue,
+    Return(Expr),
+    Cost(Expr),
+    Say(Expr),
+}
+
+#[derive(Debug)]
+pub enum Target {
+    Ignore,
+    Place(Place),
+    Tuple(Vec<Target>),
+}
+
+/// A variable, or a part of one.
+#[derive(Debug)]
+pub struct Place {
+    pub root: Root,
+    pub path: Vec<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Root {
+    State(usize),
+    Local(usize),
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    Value(Value),
+    Global(usize),
+    State(usize),
+    /// A slot in the frame of the function or declaration.
+    Local(usize),
+    Result(ResultName),
+    /// Constant once params are bound, so evaluated at most once for an instance.
+    Cached(usize, Box<Expr>),
+    /// Evaluates every operand, in order.
+    Op(Op, Vec<Expr>),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    /// The condition, then the two values.
+    If(Box<[Expr; 3]>),
+    Chain(Vec<Expr>, Vec<Operator>),
+    Comprehension(Box<Comprehension>),
+    Call(usize, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Binary(Operator),
+    Negate,
+    Not,
+    Index,
+    /// Of a list or text, from the second operand to the third.
+    Slice {
+        inclusive: bool,
+    },
+    Tuple,
+    List,
+    Set,
+    /// Keys and values in turn.
+    Table,
+    Format,
+    Builtin(Builtin),
+}
+
+#[derive(Debug)]
+pub struct Comprehension {
+    pub gather: Gather,
+    pub item: Expr,
+    pub clauses: Vec<Clause>,
+}
+
+/// What a comprehension makes of its items. `Any` and `All` stop as soon as they know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gather {
+    List,
+    Set,
+    Table,
+    Any,
+    All,
+}
+
+#[derive(Debug)]
+pub enum Clause {
+    For(Binder),
+    If(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ResultName {
+    Steps,
+    Cost,
+    Path,
+    States,
+    Depth,
+    Goals,
+    Solutions,
+    Solved,
+    Answer,
+    /// `answer` where it must have the type of the first `answer` expression.
+    SolvedAnswer,
+}

@@ -1,0 +1,55 @@
+//! Warnings: what is legal, but probably not meant.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::Checker;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::ast::Name;
+
+/// What was declared, used and changed. A name is known by where it is declared.
+#[derive(Default)]
+pub struct Usage<'a> {
+    declared: BTreeMap<Span, (&'a str, &'static str)>,
+    pub used: FxHashSet<Span>,
+    /// The state variables that a move assigns.
+    pub changed: FxHashSet<usize>,
+    pub constant_goal: Option<Span>,
+}
+
+impl<'a> Usage<'a> {
+    pub fn declare(&mut self, name: &'a Name, role: &'static str) {
+        if !name.text.starts_with('_') {
+            self.declared.insert(name.span, (&name.text, role));
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn warnings(&self) -> Vec<Diagnostic> {
+        let Usage { declared, used, changed, constant_goal } = &self.usage;
+        let unused = declared.iter().filter(|(span, _)| !used.contains(span)).map(|(&span, (name, role))| {
+            let help = match *role {
+                "const" | "param" | "fn" | "state" => format!("remove it, or name it `_{name}`"),
+                _ => "write `_` in its place, or remove it".into(),
+            };
+            Diagnostic::new(Code::Unused, format!("`{name}` is never used"))
+                .label(span, format!("an unused {role}"))
+                .help(help)
+        });
+        let unchanged = self.program.variables.iter().enumerate().filter(|(index, _)| !changed.contains(index)).map(
+            |(_, variable)| {
+                Diagnostic::new(Code::UnchangedState, format!("no move changes `{}`", variable.name))
+                    .label(variable.span, "always its start value")
+                    .help("assign it in a move, or make it a `const`")
+            },
+        );
+        let goal = constant_goal.map(|span| {
+            Diagnostic::new(Code::ConstantGoal, "the goal reads no state")
+                .label(span, "the same in every state")
+                .help("compare a state variable with what it should become")
+        });
+        unchanged.chain(unused).chain(goal).collect()
+    }
+}
