@@ -376,7 +376,7 @@ impl<'a> Checker<'a> {
                 .label(symbol.span, "declared here")
                 .help("start it from a `param`, and set that; to check it, put `==` after `expect`"),
             Some(symbol) => error.label(symbol.span, "declared here").help("declare it with `param`"),
-            None if self.ahead.contains_key(name.text.as_str()) => {
+            None if self.ahead.contains_key(name.text.as_str()) || self.unknown.contains(name.text.as_str()) => {
                 self.unknown_name(&name.text, name.span, false);
                 return None;
             }

@@ -5,7 +5,7 @@ use super::tree::{Domain, Expr};
 use super::types::Type;
 use super::{Checker, Typed};
 use crate::diagnostic::{Code, Diagnostic, Span, closest};
-use crate::syntax::ast::{self, DomainKind, ExprKind, TypeKind};
+use crate::syntax::ast::{self, DomainKind, ExprKind, Operator, TypeKind};
 use crate::value::{Cells, Format, direction};
 
 impl<'a> Checker<'a> {
@@ -48,6 +48,16 @@ impl<'a> Checker<'a> {
                     _ => None,
                 }
             }
+            ExprKind::Collection(ast::Collection::List, items)
+                if matches!(
+                    items[..],
+                    [ast::Expr { kind: ExprKind::Binary(Operator::Through | Operator::Until, ..), .. }]
+                ) =>
+            {
+                let error = Diagnostic::new(Code::TypeMismatch, "a range is a set already")
+                    .label(values.span, "a list that holds one range");
+                return (self.refuse(error.help(format!("write `{}`", self.quote(items[0].span)))).expr, Type::Error);
+            }
             _ => None,
         };
         if let Some(help) = advice {
@@ -66,6 +76,7 @@ impl<'a> Checker<'a> {
             Type::Set(item) => return (**item).clone(),
             Type::Error => return Type::Error,
             Type::Int => format!("write a range: `0..{it}`"),
+            Type::List(_) if it.starts_with('[') => "a set has braces, `{0, 3}`, and a range is `0..3`".into(),
             Type::List(_) | Type::Text => format!("write `set({it})` for its items, or `keys({it})` for its indexes"),
             Type::Table(..) => format!("write `keys({it})`"),
             _ => "write a set such as `0..9`, `bool` or `{a, b}`".into(),

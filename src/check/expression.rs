@@ -28,6 +28,10 @@ impl<'a> Checker<'a> {
             return self
                 .refuse(error.label(span, "too large a type").help("use a list in place of a long or deep tuple"));
         }
+        // What a broken part was meant to be is anyone's guess, and so is the whole.
+        if typed.ty.has_error() && !self.errors.is_empty() {
+            typed.ty = Type::Error;
+        }
         typed
     }
 

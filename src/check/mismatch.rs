@@ -32,11 +32,15 @@ impl Checker<'_> {
         Some(match (&has, &wanted) {
             (Type::Int, Type::Bool) if it == "0" || it == "1" => "write `false` or `true`".into(),
             (Type::Int, Type::Bool) => format!("a number is not a condition: write `{it} != 0`"),
+            (Type::Set(item), _) if **item == wanted && is_lone_item(found) => {
+                "drop the braces: here they make a set".into()
+            }
             (Type::List(item), Type::Bool) if **item == Type::Bool => "write `all(…)` or `any(…)` round it".into(),
             (Type::List(_) | Type::Set(_) | Type::Text, Type::Bool) => {
                 format!("only `true` and `false` are conditions: write `len({it}) > 0`")
             }
             (Type::Bool, Type::Int) => format!("write `int({it})` for 1 or 0"),
+            (Type::Text, Type::Int) if it.starts_with(['"', '\'']) => return None,
             (Type::Text, Type::Int) => format!("write `int({it})` for the number that it spells"),
             (Type::Text, Type::Enum(id)) if self.program.enums.value(*id, it.trim_matches(['"', '\''])).is_some() => {
                 "drop the quotes".into()
@@ -106,4 +110,8 @@ impl Checker<'_> {
         let label = format!("this is `{}`", self.spell(&ty));
         self.refuse(Diagnostic::new(Code::TypeMismatch, message).label(collection.span(), label).help(help)).ty
     }
+}
+
+fn is_lone_item(collection: &Typed) -> bool {
+    matches!(&collection.expr.kind, Kind::Op(Op::Set, items) if items.len() == 1)
 }

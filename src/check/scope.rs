@@ -106,7 +106,11 @@ pub fn names_declared(declarations: &[ast::Declaration]) -> FxHashMap<&str, Span
         DeclarationKind::Enum(name, values) => values.iter().chain([name]).collect(),
         DeclarationKind::Const(name, _) | DeclarationKind::State { name, .. } => vec![name],
         DeclarationKind::Function(function) => vec![&function.name],
-        DeclarationKind::Param { names, .. } | DeclarationKind::Invalid(names) => names.iter().collect(),
+        DeclarationKind::Param { names, .. } => names.iter().collect(),
+        // These are guesses, and a broken `test` line is full of result names.
+        DeclarationKind::Invalid(names) => {
+            names.iter().filter(|name| RESULTS.iter().all(|(result, _)| *result != name.text)).collect()
+        }
         _ => Vec::new(),
     });
     names.filter(|name| name.text != "_").map(|name| (name.text.as_str(), name.span)).collect()
@@ -345,7 +349,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn unknown_name(&mut self, name: &'a str, span: Span, is_called: bool) -> Typed {
-        if self.body.is_damaged || !self.unknown.insert(name) || self.errors.len() > crate::limits::MAX_DIAGNOSTICS {
+        if !self.unknown.insert(name) || self.errors.len() > crate::limits::MAX_DIAGNOSTICS {
             return Typed::invalid(span);
         }
         if let Some(&declared) = self.ahead.get(name) {
@@ -394,9 +398,11 @@ impl<'a> Checker<'a> {
             }
         } else if self.once.contains_key(&(true, name)) {
             format!("`{name}` is a move, and only the search makes moves; share code with `fn`")
+        } else if self.usage.has_local(name, self.declarations.get(self.body.horizon).map(|own| own.span)) {
+            format!("the `{name}` above lasts only to the end of its block or loop: declare it before that, with `let`")
         } else if let Some(near) = closest(name, locals.chain(own).chain(results).chain(builtins)) {
             format!("did you mean `{near}`?")
-        } else if self.source.text[..span.start].trim_end_matches(' ').ends_with("//") {
+        } else if Span::new(0, span.start).of(&self.source.text).trim_end_matches(' ').ends_with("//") {
             "`//` divides; a comment starts with `#`".into()
         } else if is_called {
             "declare it above with `fn`".into()

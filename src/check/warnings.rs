@@ -19,6 +19,12 @@ pub struct Usage<'a> {
 }
 
 impl<'a> Usage<'a> {
+    /// Whether this name was declared so far in the declaration at `within`.
+    pub fn has_local(&self, name: &str, within: Option<Span>) -> bool {
+        let from = |span: Span| self.declared.range(Span::new(span.start, 0)..Span::new(span.end, 0));
+        within.is_some_and(|span| from(span).any(|(_, (declared, _))| *declared == name))
+    }
+
     pub fn declare(&mut self, name: &'a Name, role: &'static str) {
         if !name.text.starts_with('_') {
             self.declared.insert(name.span, (&name.text, role));

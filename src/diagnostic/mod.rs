@@ -80,7 +80,12 @@ impl Diagnostic {
 
     /// Says what the labels point into, unless that is known.
     pub fn within(mut self, source: &Arc<Source>) -> Self {
-        self.source.get_or_insert_with(|| source.clone());
+        let Details { source: own, labels, .. } = &mut *self;
+        let text = &own.get_or_insert_with(|| source.clone()).text;
+        // The parser reads a mended copy, in which one wide character can be several narrow ones.
+        for Label { span, .. } in labels {
+            *span = Span::new(text.floor_char_boundary(span.start), text.ceil_char_boundary(span.end));
+        }
         self
     }
 

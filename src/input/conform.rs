@@ -89,12 +89,11 @@ impl Conformer<'_> {
         if let Some(size) = size.filter(|&size| size != rows) {
             return Err(wrong_size(self.name, size, rows, "row", Span::default()));
         }
-        for (key, cell) in table.entries().filter(|_| *cells != Cells::Ints) {
-            match (cells, self.character(cell)?) {
-                (Cells::Alphabet(alphabet), c) if !alphabet.contains(c) => {
-                    return Err(foreign_cell(self.name, c, row_of(key), alphabet));
-                }
-                _ => {}
+        let Cells::Alphabet(alphabet) = cells else { return Ok(()) };
+        for (key, cell) in table.entries() {
+            let cell = self.character(cell)?;
+            if !alphabet.contains(cell) {
+                return Err(foreign_cell(self.name, cell, row_of(key), alphabet));
             }
         }
         Ok(())

@@ -147,8 +147,9 @@ impl Scanner<'_> {
                 items.push(self.value(item)?);
                 !self.finishes_line()
             } else if holds_grid(item) {
+                let start = self.at;
                 items.push(self.value(item)?);
-                self.has_another_block(item)
+                self.at > start && self.has_another_block(item)
             } else {
                 self.line_of_items(item, &mut items)?;
                 self.enters_next_line(item)
@@ -176,12 +177,12 @@ impl Scanner<'_> {
 
     fn items_to_line_end(&mut self, item: &Format<usize>, items: &mut Vec<Value>, line: Span) -> Read<()> {
         loop {
-            let is_bracketed = self.peek().is_some_and(is_opener);
+            let (start, is_bracketed) = (self.at, self.peek().is_some_and(is_opener));
             items.push(self.value(item)?);
             if self.finishes_line() {
                 return Ok(());
             }
-            if !is_bracketed || !self.peek().is_some_and(is_opener) {
+            if !is_bracketed || self.at == start || !self.peek().is_some_and(is_opener) {
                 return Err(Diagnostic::new(
                     Code::BadInput,
                     format!("this line is more than one item of `{}`", self.name),
