@@ -1,8 +1,36 @@
-#![allow(dead_code, unused_imports)]
+//! pz is a small language for puzzles, and its solver. This is the library behind the `pz` command.
+//!
+//! ```
+//! let source = "
+//!     param target = 10
+//!     state n: 1..100 = 1
+//!     move double { n *= 2; require n <= 100 }
+//!     move add { n += 1; require n <= 100 }
+//!     goal n == target
+//! ";
+//! let mut puzzle = pz::Puzzle::compile("count.pz", source)?;
+//! puzzle.set("target", "5")?;
+//! let pz::Outcome::Solved(solution) = puzzle.solve()? else { panic!("5 can be reached") };
+//! assert_eq!(solution.steps(), ["double", "double", "add"]);
+//! # Ok::<(), pz::Error>(())
+//! ```
+
 mod check;
+mod cli;
+mod compile;
 mod diagnostic;
+mod eval;
+mod facade;
 mod format;
+mod input;
 mod limits;
+mod report;
+mod run;
 mod search;
 mod syntax;
 mod value;
+
+/// The `pz` command itself. It is public only for the binary.
+#[doc(hidden)]
+pub use cli::main;
+pub use facade::{Error, Outcome, Puzzle, Solution};

@@ -28,6 +28,8 @@ pub const MAX_WORK: u64 = 100_000_000;
 pub const MAX_DIAGNOSTICS: usize = 100;
 pub const MAX_DRAWN_STATES: u64 = 2_000;
 pub const MAX_DRAWN_MOVES: usize = 20_000;
+/// The cells of all the pictures of one solution.
+pub const MAX_DRAWN_CELLS: usize = 5_000_000;
 pub const MAX_THREADS: usize = 256;
 /// Enough for `MAX_DEPTH` in every recursive pass. Only the pages that are touched cost memory.
 pub const STACK_BYTES: usize = 48 << 20;

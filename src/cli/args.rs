@@ -1,0 +1,203 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::compile::Engine;
+use crate::limits::{Limits, MAX_THREADS};
+use crate::run::Options;
+use crate::search::Strategy;
+
+/// Finds the shortest solution of a puzzle, or proves that there is none.
+#[derive(Parser)]
+#[command(name = "pz", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find a solution, or prove that there is none
+    Solve(Solve),
+    /// Report every error and warning, without searching
+    Check(Check),
+    /// Run the `test` lines of these files, and of the .pz files in these folders
+    Test(Test),
+    /// Visit every reachable state: their number, their depths and the farthest ones
+    Explore(Explore),
+    /// Replay a list of moves: is each legal, and is the goal reached?
+    Verify(Verify),
+}
+
+/// Which instances to work on.
+#[derive(Args)]
+pub struct Instances {
+    /// The puzzle, or - for standard input
+    pub file: PathBuf,
+    /// The input file, or - for standard input. Without one, the puzzle's defaults are used
+    pub input: Option<PathBuf>,
+    /// Replace a param or input. VALUE is read as input is; @PATH reads it from a file
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+}
+
+/// How to search.
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct Tuning {
+    /// The strategy. auto is A* with an `estimate`, else Dijkstra with a `cost`, else BFS [default: the file's, or auto]
+    #[arg(long, value_name = "STRATEGY", value_parser = ["auto", "bfs", "dfs", "dijkstra", "astar", "idastar"])]
+    search: Option<String>,
+    /// How many threads to use; results are the same for every number [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    threads: Option<u32>,
+    /// Give an instance up after this many states
+    #[arg(long, value_name = "N")]
+    max_states: Option<u64>,
+    /// Give an instance up at this much memory, such as 500M or 2G [default: most of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    max_memory: Option<u64>,
+    /// Give an instance up after this long, such as 30s or 5m
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    timeout: Option<Duration>,
+    /// How moves are evaluated. auto compiles them to machine code once a search proves long
+    #[arg(long, value_enum, default_value = "auto")]
+    engine: EngineName,
+    /// Print figures on the run, on stderr
+    #[arg(long)]
+    pub stats: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineName {
+    Auto,
+    Interpreter,
+    Native,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    pub instances: Instances,
+    /// Print only each instance's answer, as a contest wants it
+    #[arg(long, conflicts_with = "json")]
+    pub answer: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Print every cheapest solution
+    #[arg(long)]
+    pub all: bool,
+    /// Count the cheapest solutions
+    #[arg(long)]
+    pub count: bool,
+    #[command(flatten)]
+    pub tuning: Tuning,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub tuning: Tuning,
+}
+
+#[derive(Args)]
+pub struct Explore {
+    #[command(flatten)]
+    pub instances: Instances,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Write the state graph for Graphviz; - is standard output
+    #[arg(long, value_name = "PATH")]
+    pub dot: Option<PathBuf>,
+    #[command(flatten)]
+    pub tuning: Tuning,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    pub instances: Instances,
+    /// The moves, one a line, written as `pour(0, 1)`
+    #[arg(long, value_name = "PATH")]
+    pub moves: PathBuf,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub tuning: Tuning,
+}
+
+impl Arguments {
+    /// `pz FILE.pz …` is `pz solve FILE.pz …`.
+    pub fn read() -> Result<Arguments, clap::Error> {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        if words.get(1).is_some_and(|first| first == "-" || first.to_string_lossy().to_lowercase().ends_with(".pz")) {
+            words.insert(1, "solve".into());
+        }
+        Arguments::try_parse_from(words)
+    }
+}
+
+impl Tuning {
+    pub fn options(&self) -> Options {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Options {
+            strategy: self.search.as_deref().map(Strategy::named),
+            engine: match self.engine {
+                EngineName::Auto => Engine::Auto,
+                EngineName::Interpreter => Engine::Interpreter,
+                EngineName::Native => Engine::Native,
+            },
+            threads: self.threads.map_or_else(cores, |threads| threads as usize).min(MAX_THREADS),
+            limits: Limits {
+                max_states: self.max_states,
+                max_memory: self.max_memory,
+                timeout: self.timeout,
+                ..Limits::default()
+            },
+        }
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or("write NAME=VALUE, as in n=8")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    // As in `ulimit` and Java, a bare `G` is a power of two.
+    let is_bare = text.ends_with(['k', 'K', 'm', 'M', 'g', 'G', 't', 'T']);
+    let size: Option<bytesize::ByteSize> = format!("{text}{}", if is_bare { "iB" } else { "" }).parse().ok();
+    size.map(|size| size.0).filter(|&bytes| bytes > 0).ok_or("write a size such as 500M or 2G")
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .strip_suffix('s')
+        .unwrap_or(text)
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.or_else(|| humantime::parse_duration(text).ok()).ok_or("write a time such as 500ms, 30s or 5m")
+}

@@ -1,0 +1,151 @@
+//! Everything that is printed goes through here, and so does the exit status.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+
+use anstream::{AutoStream, ColorChoice};
+
+use super::progress;
+use crate::diagnostic::{Diagnostic, Style};
+use crate::limits::Limit;
+use crate::report::{Screen, json, text};
+use crate::run::Failure;
+
+/// Later ones outrank earlier ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Answered,
+    Unknown,
+    Error,
+    Usage,
+    Interrupted,
+}
+
+impl Status {
+    pub fn code(self) -> u8 {
+        match self {
+            Status::Answered => 0,
+            Status::Error => 1,
+            Status::Usage => 2,
+            Status::Unknown => 3,
+            Status::Interrupted => 130,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stream {
+    Out,
+    /// Standard output, for text that has no colours and must arrive as it is.
+    Raw,
+    Err,
+}
+
+pub struct Console {
+    pub json: bool,
+    pub status: Status,
+    /// What is kept back until it is this instance's turn.
+    held: Option<Vec<(Stream, String)>>,
+}
+
+fn width_of(size: Option<(terminal_size::Width, terminal_size::Height)>) -> usize {
+    let columns = || std::env::var("COLUMNS").ok()?.parse().ok();
+    size.map(|(width, _)| width.0.into()).or_else(columns).filter(|&width| width >= 20).unwrap_or(100)
+}
+
+pub fn screen() -> Screen {
+    Screen {
+        width: width_of(terminal_size::terminal_size_of(std::io::stdout())),
+        is_terminal: std::io::stdout().is_terminal(),
+    }
+}
+
+impl Console {
+    pub fn new(json: bool) -> Console {
+        Console { json, status: Status::Answered, held: None }
+    }
+
+    /// One that prints nothing until `release` is given it.
+    pub fn holding(json: bool) -> Console {
+        Console { held: Some(Vec::new()), ..Console::new(json) }
+    }
+
+    pub fn release(&mut self, other: Console) {
+        self.raise(other.status);
+        other.held.into_iter().flatten().for_each(|(stream, text)| self.send(stream, text));
+    }
+
+    pub fn raise(&mut self, status: Status) {
+        self.status = self.status.max(status);
+    }
+
+    /// Text for a person. Its colours are dropped unless they are wanted.
+    pub fn print(&mut self, text: impl Into<String>) {
+        self.send(Stream::Out, text.into());
+    }
+
+    pub fn print_raw(&mut self, text: impl Into<String>) {
+        self.send(Stream::Raw, text.into());
+    }
+
+    pub fn print_json(&mut self, object: &serde_json::Value) {
+        self.print_raw(json::line(object));
+    }
+
+    /// One line on stderr.
+    pub fn remark(&mut self, line: &str) {
+        self.send(Stream::Err, text::one_line(line) + "\n");
+    }
+
+    /// Prints an error or a warning. An error sets the status.
+    pub fn report(&mut self, diagnostic: &Diagnostic) {
+        if diagnostic.is_error() {
+            self.raise(Status::Error);
+        }
+        if self.json { self.print_json(&json::diagnostic(diagnostic)) } else { self.draw(diagnostic) }
+    }
+
+    pub fn fail(&mut self, failure: &Failure) {
+        match failure {
+            Failure::Error(error) => self.report(error),
+            Failure::Limit(progress) => {
+                self.raise(if progress.limit == Limit::Interrupted { Status::Interrupted } else { Status::Unknown });
+                self.draw(&failure.diagnostic());
+            }
+        }
+    }
+
+    fn draw(&mut self, diagnostic: &Diagnostic) {
+        let colour = AutoStream::choice(&std::io::stderr()) != ColorChoice::Never;
+        let drawn =
+            diagnostic.render(Style { colour, width: width_of(terminal_size::terminal_size_of(std::io::stderr())) });
+        self.send(Stream::Err, format!("{}\n\n", drawn.trim_end()));
+    }
+
+    fn send(&mut self, stream: Stream, text: String) {
+        if let Some(held) = &mut self.held {
+            return held.push((stream, text));
+        }
+        let _line = progress::erase();
+        let out = || std::io::stdout().lock();
+        let written = match stream {
+            Stream::Err => anstream::stderr().write_all(text.as_bytes()).or(Ok(())),
+            Stream::Raw => out().write_all(text.as_bytes()),
+            Stream::Out if AutoStream::choice(&std::io::stdout()) == ColorChoice::Never => {
+                out().write_all(without_colours(&text).as_bytes())
+            }
+            Stream::Out => anstream::stdout().write_all(text.as_bytes()),
+        };
+        if let Err(error) = written.and_then(|()| out().flush()) {
+            if error.kind() != ErrorKind::BrokenPipe {
+                self.raise(Status::Error);
+                _ = writeln!(std::io::stderr(), "pz: cannot write the output: {error}");
+            }
+            std::process::exit(self.status.code().into());
+        }
+    }
+}
+
+fn without_colours(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}

@@ -1,0 +1,153 @@
+//! Reads and writes the files that a command names.
+
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::args::Instances;
+use super::console::Console;
+use crate::check::{check, tree::Program};
+use crate::diagnostic::{Code, Diagnostic, Source, closest};
+use crate::limits::{Limits, MAX_INPUT_BYTES, MAX_PUZZLE_BYTES};
+use crate::run::{Cases, Setting};
+
+pub fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
+    let cannot = |why: &str| Diagnostic::new(Code::Io, format!("cannot read {}: {why}", path.display()));
+    match error.kind() {
+        ErrorKind::NotFound => {
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            let others = std::fs::read_dir(folder).into_iter().flatten().flatten().take(1000);
+            let others: Vec<String> = others.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+            let near =
+                closest(&path.file_name().unwrap_or_default().to_string_lossy(), others.iter().map(String::as_str));
+            cannot("there is no such file").help("check the path; `-` is standard input").did_you_mean(near)
+        }
+        ErrorKind::IsADirectory => cannot("it is a folder").help("name a file in it"),
+        _ => cannot(&error.to_string()),
+    }
+}
+
+/// Reads a text of at most `most` bytes.
+pub fn read(path: &Path, most: usize) -> Result<Arc<Source>, Diagnostic> {
+    static STDIN_IS_READ: AtomicBool = AtomicBool::new(false);
+    let name = if is_standard(path) { "<stdin>".into() } else { path.display().to_string() };
+    let stream: Box<dyn Read> = match is_standard(path) {
+        true if STDIN_IS_READ.swap(true, Relaxed) => {
+            return Err(
+                Diagnostic::new(Code::Io, "standard input is named twice").help("put one of the two texts into a file")
+            );
+        }
+        true => Box::new(std::io::stdin()),
+        false => Box::new(std::fs::File::open(path).map_err(|error| unreadable(path, &error))?),
+    };
+    let mut bytes = Vec::new();
+    stream.take(most as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+    if bytes.len() > most {
+        let help = if most == MAX_PUZZLE_BYTES {
+            "keep large data in an input file, and read it with `input`"
+        } else {
+            "split it into several files"
+        };
+        return Err(Diagnostic::new(Code::TooLarge, format!("{name} is larger than the limit of {} MiB", most >> 20))
+            .help(help));
+    }
+    Source::decode(&name, &bytes)
+}
+
+/// Writes a whole file or nothing. `-` is standard output.
+pub fn write(path: &Path, text: &str, console: &mut Console) -> Result<(), Diagnostic> {
+    if is_standard(path) {
+        console.print_raw(text);
+        return Ok(());
+    }
+    let replace = || {
+        // Through a link, the file that it names is replaced; a device or a pipe cannot be, and is written to.
+        let (path, old) = (path.canonicalize().unwrap_or_else(|_| path.into()), path.metadata().ok());
+        let Some(old) = old.filter(std::fs::Metadata::is_file) else { return std::fs::write(path, text) };
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        file.write_all(text.as_bytes())?;
+        file.as_file().set_permissions(old.permissions())?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    replace().map_err(|error| Diagnostic::new(Code::Io, format!("cannot write {}: {error}", path.display())))
+}
+
+/// Refuses to write a result over the puzzle or its input.
+pub fn protect(output: &Path, instances: &Instances) -> Result<(), Diagnostic> {
+    let target = output.canonicalize().ok().filter(|target| target.is_file());
+    if target.is_some()
+        && instances.input.iter().chain([&instances.file]).any(|source| source.canonicalize().ok() == target)
+    {
+        return Err(Diagnostic::new(
+            Code::Io,
+            format!("{} is read by this command, so it is not overwritten", output.display()),
+        )
+        .help("choose another name"));
+    }
+    Ok(())
+}
+
+/// These files, and the `.pz` files in these folders.
+pub fn puzzles_in(paths: &[PathBuf], console: &mut Console) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let count = files.len();
+        let is_visible =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
+            match entry {
+                Ok(entry)
+                    if entry.path().is_file()
+                        && entry.path().extension().is_some_and(|extension| extension == "pz") =>
+                {
+                    files.push(entry.into_path())
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    console.report(&Diagnostic::new(Code::Io, format!("cannot read {}: {error}", path.display())))
+                }
+            }
+        }
+        if files.len() == count {
+            console.report(
+                &Diagnostic::new(Code::Io, format!("there are no .pz files in {}", path.display()))
+                    .help("name a puzzle file, or a folder that has some"),
+            );
+        }
+    }
+    files
+}
+
+/// Reads and checks a puzzle, and reports its errors and warnings.
+pub fn load(path: &Path, console: &mut Console) -> Option<Arc<Program>> {
+    let checked = check(&read(path, MAX_PUZZLE_BYTES).map_err(|error| console.report(&error)).ok()?, false);
+    checked.diagnostics.iter().for_each(|diagnostic| console.report(diagnostic));
+    checked.program
+}
+
+/// Loads a puzzle with its input and its `--set` values, and reports what goes wrong.
+pub fn open(instances: &Instances, limits: &Limits, console: &mut Console) -> Option<(Arc<Program>, Cases)> {
+    let program = load(&instances.file, console)?;
+    let setting = |(name, value): &(String, String)| {
+        let source = match value.strip_prefix('@') {
+            Some(path) if !path.starts_with('@') => read(Path::new(path), MAX_INPUT_BYTES)?,
+            plain => Source::new(&format!("--set {name}"), plain.unwrap_or(value)),
+        };
+        Setting::new(&program, name, source)
+    };
+    let settings: Result<Vec<Setting>, Diagnostic> = instances.set.iter().map(setting).collect();
+    let cases = settings.and_then(|settings| {
+        let input = instances.input.as_ref().map(|path| read(path, MAX_INPUT_BYTES)).transpose()?;
+        Ok(Cases::new(program.clone(), settings, input, limits.clone()))
+    });
+    Some((program, cases.map_err(|error| console.report(&error)).ok()?))
+}

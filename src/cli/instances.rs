@@ -1,0 +1,128 @@
+//! The loop that `solve`, `explore` and `verify` share: each instance with its heading, its failure and its figures.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytesize::ByteSize;
+
+use super::args::{Instances, Tuning};
+use super::console::{Console, Status};
+use super::{files, progress};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::{Limit, counted};
+use crate::report::json;
+use crate::report::text::{self, UNSURE};
+use crate::run::{Case, Failure, Options, Progress, Solver, for_each_case};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Text,
+    Json,
+    /// Only answers: one for each instance, whatever happens.
+    Answer,
+}
+
+impl Mode {
+    pub fn json_or_text(json: bool) -> Mode {
+        if json { Mode::Json } else { Mode::Text }
+    }
+}
+
+pub struct Job<'a> {
+    pub instances: &'a Instances,
+    pub tuning: &'a Tuning,
+    pub mode: Mode,
+    /// Whether results are printed as they come, so that instances must take turns.
+    pub is_streamed: bool,
+    /// The option, if one is given, that makes sense for only one instance.
+    pub single: Option<&'a str>,
+    /// Whether standard output is taken by a file, so that it gets no headings.
+    pub is_bare: bool,
+}
+
+/// Adds a case's caption to its JSON object.
+pub fn named(mut object: serde_json::Value, case: &Case) -> serde_json::Value {
+    if let Some(name) = &case.name {
+        object["name"] = name.as_str().into();
+    }
+    object
+}
+
+impl Job<'_> {
+    pub fn run(
+        &self,
+        console: &mut Console,
+        answer: impl Fn(&Solver, &Case, &mut Console) -> Result<(), Failure> + Sync,
+    ) {
+        let options = self.tuning.options();
+        let Some((program, cases)) = files::open(self.instances, &options.limits, console) else { return };
+        let (json, side_by_side) = (console.json, !self.is_streamed && self.single.is_none());
+        let outcome = progress::watching(&options.limits, |watch| {
+            let work = |case: &Case, options: &Options, is_batch: bool| {
+                let mut console = if is_batch && side_by_side { Console::holding(json) } else { Console::new(json) };
+                if let Some(option) = self.single.filter(|_| is_batch) {
+                    let error = Diagnostic::new(
+                        Code::ExtraInput,
+                        format!("`{option}` is for one instance, but the input has several"),
+                    );
+                    (case.number == 1).then(|| {
+                        console.report(&error.help("put the instance into a file of its own, or give it with `--set`"))
+                    });
+                    return (console, false);
+                }
+                case.note.iter().for_each(|note| console.remark(&format!("note: {note}")));
+                if self.mode == Mode::Text && !self.is_bare {
+                    console.print(heading(program.title.as_deref(), case, is_batch));
+                }
+                let budget = watch.budget(&options.limits);
+                let outcome = case.instance(&budget).and_then(|instance| {
+                    let solver = Solver::new(&instance, &budget, options)?;
+                    let outcome = answer(&solver, case, &mut console);
+                    if self.tuning.stats {
+                        stats(&solver, options).iter().for_each(|line| console.remark(line));
+                    }
+                    outcome
+                });
+                let wants_memory = matches!(outcome, Err(Failure::Limit(Progress { limit: Limit::Memory(_), .. })));
+                outcome.unwrap_or_else(|failure| self.fail(failure, case, &mut console));
+                (console, wants_memory)
+            };
+            for_each_case(cases, &options, side_by_side, work, |done| console.release(done))
+        });
+        outcome.unwrap_or_else(|failure| console.fail(&failure));
+        if options.limits.cancel.load(Relaxed) {
+            console.raise(Status::Interrupted);
+        }
+    }
+
+    fn fail(&self, failure: Failure, case: &Case, console: &mut Console) {
+        match (&failure, self.mode) {
+            (Failure::Error(_), Mode::Answer) => console.print_raw("error\n"),
+            (Failure::Error(_), _) => {}
+            (Failure::Limit(_), Mode::Answer) => console.print_raw("unknown\n"),
+            (Failure::Limit(progress), Mode::Json) => console.print_json(&named(json::unknown(progress), case)),
+            (Failure::Limit(progress), Mode::Text) => {
+                console.print(format!("{UNSURE}Unknown{UNSURE:#}: {}.\n", progress.limit))
+            }
+        }
+        console.fail(&if let Failure::Error(error) = failure { Failure::Error(case.locate(error)) } else { failure });
+    }
+}
+
+fn heading(title: Option<&str>, case: &Case, is_batch: bool) -> String {
+    let own = case.name.clone().or_else(|| is_batch.then(|| format!("instance {}", case.number)));
+    let parts: Vec<&str> = title.into_iter().chain(own.as_deref()).collect();
+    let gap = if case.number > 1 { "\n" } else { "" };
+    if parts.is_empty() { String::new() } else { gap.to_owned() + &text::heading(&parts.join(": ")) }
+}
+
+pub fn stats(solver: &Solver, options: &Options) -> Vec<String> {
+    let (budget, used) = (solver.budget, &solver.instance.layout.used);
+    let mut lines = vec![
+        format!("visited: {}, to depth {}", counted(budget.states(), "state"), budget.depth()),
+        format!("time: {:.3} s, with up to {}", budget.elapsed().as_secs_f64(), counted(options.threads, "thread")),
+        format!("memory: {}", ByteSize(budget.bytes())),
+        format!("state: {} in {}", counted(used.iter().sum::<u32>(), "bit"), counted(used.len(), "word")),
+    ];
+    lines.extend(solver.space.stats());
+    lines
+}

@@ -1,0 +1,134 @@
+//! `pz solve`, and its kin `pz explore` and `pz verify`.
+
+use super::args::{Explore, Solve, Verify};
+use super::console::{Console, screen};
+use super::files;
+use super::instances::{Job, Mode, named};
+use crate::diagnostic::printable;
+use crate::limits::{MAX_INPUT_BYTES, counted, grouped};
+use crate::report::{Screen, dot, json, text};
+use crate::run::{Case, Failure, Solver, Verdict};
+
+pub fn solve(args: &Solve, console: &mut Console) {
+    let mode = if args.answer { Mode::Answer } else { Mode::json_or_text(args.json) };
+    let job = Job {
+        instances: &args.instances,
+        tuning: &args.tuning,
+        mode,
+        is_streamed: args.all,
+        single: None,
+        is_bare: false,
+    };
+    let screen = screen();
+    job.run(console, |solver, case, console| {
+        let printer = Printer { solver, case, mode, screen, is_counted: args.count };
+        if args.all {
+            printer.all(console)
+        } else if args.count {
+            printer.verdict(&solver.solve_and_count()?.0, console)
+        } else {
+            printer.verdict(solver.solve()?, console)
+        }
+    });
+}
+
+struct Printer<'a> {
+    solver: &'a Solver<'a>,
+    case: &'a Case,
+    mode: Mode,
+    screen: Screen,
+    is_counted: bool,
+}
+
+impl Printer<'_> {
+    fn verdict(&self, verdict: &Verdict, console: &mut Console) -> Result<(), Failure> {
+        let solver = self.solver;
+        let count = self.is_counted.then(|| solver.count()).transpose()?;
+        match (self.mode, count) {
+            (Mode::Answer, Some(count)) => console.print_raw(format!("{count}\n")),
+            (Mode::Answer, None) => {
+                let answer = solver.instance.program.enums.text(&solver.answer(verdict.solution.as_ref())?);
+                console.print_raw(printable(&answer) + "\n");
+                text::caveat(solver, verdict).inspect(|caveat| console.remark(&format!("note: {caveat}")));
+            }
+            (Mode::Json, _) => {
+                let mut object = named(json::verdict(solver, verdict)?, self.case);
+                count.inspect(|count| object["solutions"] = count.to_string().into());
+                console.print_json(&object);
+            }
+            (Mode::Text, _) => {
+                let count = count.map_or(String::new(), |count| format!("Cheapest solutions: {count}\n"));
+                console.print(count + &text::verdict(solver, verdict, self.screen)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn all(&self, console: &mut Console) -> Result<(), Failure> {
+        let (solver, mut number) = (self.solver, 0u64);
+        solver.each_solution(|verdict| {
+            let Some(solution) = verdict.solution.as_ref().filter(|_| self.mode == Mode::Text) else {
+                return self.verdict(verdict, console);
+            };
+            number += 1;
+            if number == 1 {
+                console.print(format!(
+                    "{} in {}.\n",
+                    counted(solver.count()?, "cheapest solution"),
+                    text::length(solver, solution)
+                ));
+            }
+            console.print(format!(
+                "\n{}{}",
+                text::heading(&format!("Solution {}", grouped(number))),
+                text::steps(solver, solution, self.screen)?
+            ));
+            Ok(())
+        })
+    }
+}
+
+pub fn explore(args: &Explore, console: &mut Console) {
+    if let Some(Err(error)) = args.dot.as_ref().map(|path| files::protect(path, &args.instances)) {
+        return console.report(&error);
+    }
+    let (mode, screen) = (Mode::json_or_text(args.json), screen());
+    let (single, is_bare) = (args.dot.as_ref().map(|_| "--dot"), args.dot.as_deref().is_some_and(files::is_standard));
+    let job = Job { instances: &args.instances, tuning: &args.tuning, mode, is_streamed: false, single, is_bare };
+    job.run(console, |solver, case, console| {
+        let drawing = args.dot.as_ref().map(|_| solver.drawing()).transpose()?;
+        match mode {
+            _ if is_bare => {}
+            Mode::Json => console.print_json(&named(json::exploration(solver, solver.explore()?), case)),
+            _ => console.print(text::exploration(solver, solver.explore()?, screen)?),
+        }
+        let Some((path, drawing)) = args.dot.as_ref().zip(drawing) else { return Ok(()) };
+        files::write(path, &dot::graph(solver, &drawing)?, console).map_err(Failure::Error)
+    });
+}
+
+pub fn verify(args: &Verify, console: &mut Console) {
+    let list = match files::read(&args.moves, MAX_INPUT_BYTES) {
+        Ok(list) => list,
+        Err(error) => return console.report(&error),
+    };
+    let mode = Mode::json_or_text(args.json);
+    let job = Job {
+        instances: &args.instances,
+        tuning: &args.tuning,
+        mode,
+        is_streamed: false,
+        single: Some("--moves"),
+        is_bare: true,
+    };
+    job.run(console, |solver, case, console| {
+        let verified = solver.verify(&list)?;
+        verified.errors.iter().for_each(|error| console.report(error));
+        if args.json {
+            console.print_json(&named(json::verified(solver, &verified), case));
+        } else if verified.errors.is_empty() {
+            console.print(text::verified(solver, &verified));
+        }
+        Ok(())
+    });
+}

@@ -1,0 +1,151 @@
+//! Domains with their params bound, and the code of a value in one.
+//!
+//! Each value has one code. A code of several parts has the first part in its highest bits, and a stack has its length
+//! in the lowest, so codes are in the order of their values unless a set is among the parts.
+
+use std::sync::Arc;
+
+use crate::value::{Set, Value};
+
+#[derive(Debug, PartialEq)]
+pub struct Domain {
+    pub form: Form,
+    pub bits: u64,
+    /// How many parts it has at every depth, which bounds the work of packing a value.
+    pub size: u64,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Form {
+    /// One of these, coded as its rank.
+    OneOf(Set),
+    /// Any subset, with bit n for the item of rank n.
+    SubsetOf(Set),
+    /// A fixed number of parts.
+    Parts(Kind, Vec<Arc<Domain>>),
+    /// Up to this many items. Unused slots are zero.
+    Stack(Arc<Domain>, usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Tuple,
+    List,
+    Table(Set),
+}
+
+/// How many bits number `count` things.
+pub fn bits_for(count: u64) -> u32 {
+    64 - count.saturating_sub(1).leading_zeros()
+}
+
+pub fn mask(bits: u32) -> u64 {
+    u64::MAX.unbounded_shr(64 - bits)
+}
+
+impl Kind {
+    pub fn build(&self, parts: Vec<Value>) -> Value {
+        match self {
+            Kind::Tuple => Value::tuple(parts),
+            Kind::List => Value::list(parts),
+            Kind::Table(keys) => Value::table(keys.clone(), parts),
+        }
+    }
+
+    /// Runs `with` on the parts of a value, unless it has other keys or another length.
+    #[inline]
+    pub fn split<T>(&self, value: &Value, count: usize, with: impl FnOnce(&[Value]) -> Option<T>) -> Option<T> {
+        match (self, value) {
+            (Kind::Table(keys), Value::Table(table)) if table.keys == *keys => with(&table.values),
+            (Kind::List, Value::List(items)) if items.len() == count => with(items),
+            (Kind::Tuple, Value::Pair(row, col)) => with(&[Value::Int(*row), Value::Int(*col)]),
+            (Kind::Tuple, Value::Tuple(parts)) => with(parts),
+            _ => None,
+        }
+    }
+}
+
+impl Domain {
+    pub fn new(form: Form) -> Arc<Domain> {
+        let (bits, size) = match &form {
+            Form::OneOf(Set::Range(first, last)) => ((64 - last.abs_diff(*first).leading_zeros()).into(), 1),
+            Form::OneOf(set) => (bits_for(set.len()).into(), 1),
+            Form::SubsetOf(set) => (set.len(), 1),
+            Form::Parts(_, parts) => parts.iter().fold((0u64, 1u64), |(bits, size), part| {
+                (bits.saturating_add(part.bits), size.saturating_add(part.size))
+            }),
+            Form::Stack(item, most) => {
+                let most = *most as u64;
+                (
+                    item.bits.saturating_mul(most).saturating_add(bits_for(most + 1).into()),
+                    item.size.saturating_mul(most).saturating_add(1),
+                )
+            }
+        };
+        Arc::new(Domain { form, bits, size })
+    }
+
+    /// Whether its codes fit one word. Only such a domain can `encode` and `decode`.
+    pub fn is_narrow(&self) -> bool {
+        self.bits <= 64
+    }
+
+    pub fn encode(&self, value: &Value) -> Option<u64> {
+        let append = |code: u64, domain: &Domain, value: &Value| {
+            Some(code.unbounded_shl(domain.bits as u32) | domain.encode(value)?)
+        };
+        match (&self.form, value) {
+            (Form::OneOf(set), _) => set.rank(value),
+            (Form::SubsetOf(set), Value::Set(items)) => {
+                items.iter().try_fold(0, |code, item| Some(code | 1 << set.rank(&item)?))
+            }
+            (Form::Parts(kind, parts), _) => kind.split(value, parts.len(), |values| {
+                parts.iter().zip(values).try_fold(0, |code, (part, value)| append(code, part, value))
+            }),
+            (Form::Stack(item, most), Value::List(items)) if items.len() <= *most => {
+                let code = items.iter().try_fold(0, |code, value| append(code, item, value))?;
+                Some(code.unbounded_shl((self.bits - item.bits * items.len() as u64) as u32) | items.len() as u64)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn decode(&self, code: u64) -> Value {
+        let mut below = self.bits as u32;
+        let mut next = |domain: &Domain| {
+            below -= domain.bits as u32;
+            domain.decode(code.unbounded_shr(below) & mask(domain.bits as u32))
+        };
+        match &self.form {
+            Form::OneOf(set) => set.nth(code),
+            Form::SubsetOf(set) => Value::Set(Set::sorted(ranks(code).map(|rank| set.nth(rank)).collect())),
+            Form::Parts(kind, parts) => kind.build(parts.iter().map(|part| next(part)).collect()),
+            Form::Stack(item, most) => {
+                Value::list((0..code & mask(bits_for(*most as u64 + 1))).map(|_| next(item)).collect())
+            }
+        }
+    }
+
+    pub fn contains(&self, value: &Value) -> bool {
+        match (&self.form, value) {
+            (Form::OneOf(set), _) => set.contains(value),
+            (Form::SubsetOf(set), Value::Set(items)) => items.is_subset(set),
+            (Form::Parts(kind, parts), _) => {
+                kind.split(value, parts.len(), |values| {
+                    Some(parts.iter().zip(values).all(|(part, value)| part.contains(value)))
+                }) == Some(true)
+            }
+            (Form::Stack(item, most), Value::List(items)) => {
+                items.len() <= *most && items.iter().all(|value| item.contains(value))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The places of a word's set bits, lowest first.
+pub fn ranks(word: u64) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
+        .take_while(|&rest| rest != 0)
+        .map(|rest| rest.trailing_zeros().into())
+}

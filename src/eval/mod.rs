@@ -1,0 +1,251 @@
+//! The tree-walking evaluator. It defines what a puzzle means; native code must agree with it.
+
+mod builtin;
+mod explain;
+mod expression;
+mod grid;
+mod moves;
+mod operator;
+mod statement;
+
+use std::sync::OnceLock;
+
+use crate::check::tree::{Expr, Op, Pattern, Program, ResultName};
+use crate::diagnostic::{Code, Diagnostic, Label, Span};
+use crate::limits::{Budget, Limit, MAX_ITEMS, MAX_WORK, grouped};
+use crate::value::{Enums, Set, Value};
+pub use moves::distinct;
+
+/// The values that do not change during a search.
+#[derive(Clone, Debug)]
+pub struct Constants {
+    pub globals: Vec<Value>,
+    cache: Vec<OnceLock<Value>>,
+}
+
+impl Constants {
+    pub fn new(program: &Program) -> Constants {
+        Constants { globals: Vec::new(), cache: vec![OnceLock::new(); program.cached] }
+    }
+}
+
+/// Why there is no value.
+#[derive(Debug)]
+pub enum Fault {
+    Error(Diagnostic),
+    Limit(Limit),
+    /// A result is named here that has not been supplied. A state variable without a state needs `Steps`.
+    Needs(ResultName, Span),
+}
+
+impl From<Diagnostic> for Fault {
+    fn from(error: Diagnostic) -> Fault {
+        Fault::Error(error)
+    }
+}
+
+impl From<Limit> for Fault {
+    fn from(limit: Limit) -> Fault {
+        Fault::Limit(limit)
+    }
+}
+
+pub type Outcome<T> = Result<T, Fault>;
+
+/// What is recorded about a move when a person will read about it.
+#[derive(Default)]
+pub struct Trace {
+    pub said: Option<Value>,
+    /// Each assignment to the state: the variable, the first key if it is to a part, and the statement.
+    pub assignments: Vec<(usize, Option<Value>, Span)>,
+    /// The `require` or `avoid` that stopped the move: its keyword, and labels with its values.
+    pub refusal: Option<(&'static str, Vec<Label>)>,
+}
+
+pub struct Evaluator<'a> {
+    pub program: &'a Program,
+    constants: &'a Constants,
+    budget: &'a Budget,
+    pub state: Vec<Value>,
+    pub results: Vec<(ResultName, Value)>,
+    pub trace: Option<Trace>,
+    /// The variables that have been assigned, with the values that they had, to take a move back.
+    saved: Vec<(usize, Value)>,
+    /// The frames of locals, and where the current one begins.
+    locals: Vec<Value>,
+    base: usize,
+    operands: Vec<Value>,
+    cost: Option<(i64, Span)>,
+    said: Option<Span>,
+    work: u64,
+    work_limit: u64,
+    next_poll: u64,
+    next_memory_poll: u64,
+}
+
+const POLL_EVERY: u64 = 1 << 16;
+const MEMORY_POLL_EVERY: u64 = 1 << 22;
+
+impl<'a> Evaluator<'a> {
+    pub fn new(program: &'a Program, constants: &'a Constants, budget: &'a Budget) -> Self {
+        let (state, results, trace, saved, locals, operands, cost, said) = Default::default();
+        Evaluator {
+            program,
+            constants,
+            budget,
+            state,
+            results,
+            trace,
+            saved,
+            locals,
+            base: 0,
+            operands,
+            cost,
+            said,
+            work: 0,
+            work_limit: MAX_WORK,
+            next_poll: POLL_EVERY,
+            next_memory_poll: MEMORY_POLL_EVERY,
+        }
+    }
+
+    /// Starts on another state, with a new allowance of work.
+    pub fn enter(&mut self, state: Vec<Value>) {
+        self.state = state;
+        self.saved.clear();
+        self.work_limit = self.work + MAX_WORK;
+    }
+
+    /// Evaluates an expression that stands by itself.
+    pub fn evaluate(&mut self, expression: &Expr) -> Outcome<Value> {
+        self.framed(|this| this.value(expression))
+    }
+
+    pub fn holds(&mut self, condition: &Expr) -> Outcome<bool> {
+        Ok(self.evaluate(condition)?.is_true())
+    }
+
+    pub fn evaluate_set(&mut self, expression: &Expr) -> Outcome<Set> {
+        Ok(self.evaluate(expression)?.as_set().cloned().unwrap_or_else(Set::empty))
+    }
+
+    /// Evaluates a part of a state table's declaration, for one key.
+    pub fn evaluate_with(&mut self, index: Option<(&Pattern, &Value)>, expression: &Expr) -> Outcome<Value> {
+        self.framed(|this| {
+            index.into_iter().for_each(|(pattern, key)| this.bind(pattern, key.clone()));
+            this.value(expression)
+        })
+    }
+
+    /// Evaluates an expression whose frame has these locals. `None` stands for one that it does not use.
+    pub fn evaluate_in(&mut self, locals: impl Iterator<Item = Option<Value>>, expression: &Expr) -> Outcome<Value> {
+        self.framed(|this| {
+            this.locals.extend(locals.map(|local| local.unwrap_or(Value::Int(0))));
+            this.value(expression)
+        })
+    }
+
+    fn framed<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let (length, operands) = (self.locals.len(), self.operands.len());
+        let outer = std::mem::replace(&mut self.base, length);
+        let result = inside(self);
+        self.locals.truncate(length);
+        self.operands.truncate(operands);
+        self.base = outer;
+        result
+    }
+
+    #[inline]
+    fn bind(&mut self, pattern: &Pattern, value: Value) {
+        match pattern {
+            Pattern::Ignore => {}
+            Pattern::Local(slot) => {
+                if self.locals.len() <= self.base + slot {
+                    self.locals.resize(self.base + slot + 1, Value::Int(0));
+                }
+                self.locals[self.base + slot] = value;
+            }
+            Pattern::Tuple(patterns) => {
+                for (index, pattern) in patterns.iter().enumerate() {
+                    value.part(index).into_iter().for_each(|part| self.bind(pattern, part));
+                }
+            }
+        }
+    }
+
+    /// Books work done at `span`.
+    #[inline]
+    fn spend(&mut self, amount: usize, span: Span) -> Outcome<()> {
+        self.work += amount as u64;
+        if self.work < self.next_poll { Ok(()) } else { self.poll(span) }
+    }
+
+    #[cold]
+    fn poll(&mut self, span: Span) -> Outcome<()> {
+        self.next_poll = self.work + POLL_EVERY;
+        self.budget.poll()?;
+        if self.work >= self.next_memory_poll {
+            self.next_memory_poll = self.work + MEMORY_POLL_EVERY;
+            self.budget.poll_process_memory()?;
+        }
+        if self.work > self.work_limit {
+            let error = Diagnostic::new(
+                Code::TooMuchWork,
+                format!("this did not end within {} steps of work", grouped(MAX_WORK)),
+            );
+            let help = "check that the loop can end, and that no range is larger than was meant";
+            return Err(error.label(span, "still running here").help(help).into());
+        }
+        Ok(())
+    }
+}
+
+/// Does one operation. An error has no labels yet.
+pub fn apply(op: Op, operands: &[Value], enums: &Enums) -> Result<Value, Diagnostic> {
+    match (op, operands) {
+        (Op::Binary(operator), [left, right]) => operator::binary(operator, left, right),
+        (Op::Negate, [operand]) => operator::negate(operand),
+        (Op::Not, [operand]) => Ok(Value::Bool(!operand.is_true())),
+        (Op::Index, [base, key]) => operator::index(base, key, enums),
+        (Op::Slice { inclusive }, [base, Value::Int(from), Value::Int(to)]) => {
+            operator::slice(base, *from, *to, inclusive)
+        }
+        (Op::Tuple, [Value::Int(row), Value::Int(col)]) => Ok(Value::Pair(*row, *col)),
+        (Op::Tuple, _) => Ok(Value::Tuple(operands.into())),
+        (Op::List, _) => Ok(Value::list(operands.to_vec())),
+        (Op::Set, _) => Ok(Value::Set(Set::of(operands.to_vec()))),
+        (Op::Table, _) => {
+            table(operands.chunks_exact(2).map(|entry| (entry[0].clone(), entry[1].clone())).collect(), enums)
+        }
+        (Op::Format, _) => builtin::join(operands.iter().cloned(), "", enums),
+        (Op::Builtin(builtin), _) => builtin::call(builtin, operands, enums),
+        _ => Err(ill_typed()),
+    }
+}
+
+fn table(mut entries: Vec<(Value, Value)>, enums: &Enums) -> Result<Value, Diagnostic> {
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    if let Some([(key, first), (_, second)]) = entries.array_windows().find(|[a, b]| a.0 == b.0) {
+        let error = Diagnostic::new(Code::DuplicateKey, format!("the key {} is given twice", enums.brief(key)));
+        return Err(error.help(format!(
+            "it has {} and {}; to let a later value win, merge tables with `|`",
+            enums.brief(first),
+            enums.brief(second)
+        )));
+    }
+    let (keys, values) = entries.into_iter().unzip();
+    Ok(Value::table(Set::sorted(keys), values))
+}
+
+/// Refuses a collection or text of this size before it is built.
+fn room_for(items: impl TryInto<usize>) -> Result<usize, Diagnostic> {
+    items.try_into().ok().filter(|&items| items <= MAX_ITEMS).ok_or_else(|| {
+        Diagnostic::new(Code::TooLarge, format!("this would hold more than {} items", grouped(MAX_ITEMS)))
+            .help("a range takes no memory while it is only walked, or tested with `in`")
+    })
+}
+
+fn ill_typed() -> Diagnostic {
+    Diagnostic::new(Code::Internal, "an operation met values of the wrong types")
+        .help("this is a fault in pz: please report it")
+}

@@ -1,0 +1,134 @@
+//! Tries the moves of a state, and runs the declarations that follow each one.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use super::statement::Flow;
+use super::{Evaluator, Outcome, Trace};
+use crate::check::tree::{Assert, Binder, Move};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::value::Value;
+
+/// Is given the evaluator and a move's arguments. Whatever it does to the state is then taken back.
+pub type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Evaluator<'a>, &[Value]) -> Outcome<ControlFlow<()>>;
+
+/// A move's range with each choice once, in the order in which they first appear.
+pub fn distinct(range: Value) -> Value {
+    if range.as_set().is_some() {
+        return range;
+    }
+    let mut seen = BTreeSet::new();
+    Value::list(range.walk().filter(|item| seen.insert(item.clone())).collect())
+}
+
+impl<'a> Evaluator<'a> {
+    /// Calls `visit` for each choice of a move's parameters, in order. It may then call `make_move`.
+    pub fn each_choice(&mut self, movement: &Move, visit: Visit<'_, 'a>) -> Outcome<ControlFlow<()>> {
+        self.framed(|this| this.choose(&movement.parameters, &mut Vec::new(), visit))
+    }
+
+    fn choose(
+        &mut self,
+        binders: &[Binder],
+        arguments: &mut Vec<Value>,
+        visit: Visit<'_, 'a>,
+    ) -> Outcome<ControlFlow<()>> {
+        let Some((binder, rest)) = binders.split_first() else {
+            let outcome = visit(self, arguments);
+            self.take_back();
+            return outcome;
+        };
+        for item in distinct(self.value(&binder.range)?).walk() {
+            self.spend(1, binder.range.span)?;
+            self.bind(&binder.pattern, item.clone());
+            arguments.push(item);
+            let flow = self.choose(rest, arguments, visit)?;
+            arguments.pop();
+            if flow.is_break() {
+                return Ok(flow);
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn take_back(&mut self) {
+        while let Some((index, value)) = self.saved.pop() {
+            self.state[index] = value;
+        }
+    }
+
+    /// The variables that have been assigned since the state was entered.
+    pub fn assigned(&self) -> impl Iterator<Item = usize> {
+        self.saved.iter().map(|(index, _)| *index)
+    }
+
+    /// Runs the body, `after` and `avoid` for the current choice. Gives the cost, if the move is available.
+    pub fn make_move(&mut self, movement: &Move) -> Outcome<Option<i64>> {
+        (self.cost, self.said) = (None, None);
+        if let Some(trace) = &mut self.trace {
+            *trace = Trace::default();
+        }
+        let after = &self.program.after;
+        let is_refused = matches!(self.block(&movement.body)?, Flow::Refused)
+            || !after.is_empty() && matches!(self.framed(|this| this.block(after))?, Flow::Refused)
+            || self.is_avoided()?;
+        Ok((!is_refused).then(|| self.cost.map_or(1, |(cost, _)| cost)))
+    }
+
+    pub fn is_avoided(&mut self) -> Outcome<bool> {
+        for condition in &self.program.avoids {
+            if self.holds(condition)? {
+                self.framed(|this| this.note_refusal("avoid", condition, true));
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn assert(&mut self, assert: &Assert) -> Outcome<()> {
+        if self.holds(&assert.condition)? {
+            return Ok(());
+        }
+        let message = assert.message.as_ref().map(|message| self.evaluate(message)).transpose()?;
+        let mut error = Diagnostic::new(
+            Code::Assertion,
+            message.as_ref().and_then(Value::as_text).unwrap_or("an `assert` is false"),
+        );
+        error.labels = self.explain(&assert.condition, false);
+        Err(error.help("the puzzle's file asks for this: mend the input or the move that breaks it").into())
+    }
+
+    /// Replaces the state with its representative.
+    pub fn canonicalise(&mut self) -> Outcome<()> {
+        let Some((block, keyword)) = &self.program.canonical else { return Ok(()) };
+        let (was_goal, before) = (self.is_goal()?, self.state.clone());
+        self.framed(|this| this.block(block))?;
+        if self.is_goal()? == was_goal {
+            return Ok(());
+        }
+        let error = Diagnostic::new(Code::BadCanonical, "`canonical` changes whether a state is a goal")
+            .label(*keyword, "this rewrites the state");
+        let error = self
+            .program
+            .goal
+            .iter()
+            .fold(error, |error, goal| error.label(goal.span, format!("{was_goal} before, {} after", !was_goal)));
+        let error = error
+            .note(format!("before: {}", self.spell_state(&before)))
+            .note(format!("after: {}", self.spell_state(&self.state)));
+        Err(error.help("rewrite a state only into one that the moves and the goal treat alike").into())
+    }
+
+    pub fn is_goal(&mut self) -> Outcome<bool> {
+        self.program.goal.as_ref().map_or(Ok(false), |goal| self.holds(goal))
+    }
+
+    /// For a message.
+    pub fn spell_state(&self, state: &[Value]) -> String {
+        let variables = self.program.variables.iter().zip(state);
+        variables
+            .map(|(variable, value)| format!("{} = {}", variable.name, self.program.enums.within(value, 400)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}

@@ -1,0 +1,214 @@
+//! Runs statements.
+
+use std::sync::Arc;
+
+use super::{Evaluator, Outcome, ill_typed, operator, room_for};
+use crate::check::tree::{Action, Block, Expr, Operator, Place, Root, Statement, Target};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::value::Value;
+
+/// How a statement ended.
+pub(super) enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return(Value),
+    /// A `require` failed.
+    Refused,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn block(&mut self, block: &Block) -> Outcome<Flow> {
+        for statement in block {
+            match self.statement(statement)? {
+                Flow::Next => {}
+                flow => return Ok(flow),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Outcome<Flow> {
+        let span = statement.span;
+        match &statement.action {
+            Action::Let(pattern, value) => {
+                let value = self.value(value)?;
+                self.bind(pattern, value);
+            }
+            Action::Assign(target, value) => {
+                let first = self.operands.len();
+                self.push_keys(target)?;
+                let value = self.value(value)?;
+                self.assign(target, value, &mut { first }, span)?;
+                self.operands.truncate(first);
+            }
+            Action::Update(place, operator, value) => self.update(place, *operator, value, span)?,
+            Action::Require(condition) => {
+                if !self.truth(condition)? {
+                    self.note_refusal("require", condition, false);
+                    return Ok(Flow::Refused);
+                }
+            }
+            Action::If(branches, otherwise) => {
+                for (condition, block) in branches {
+                    if self.truth(condition)? {
+                        return self.block(block);
+                    }
+                }
+                return self.block(otherwise);
+            }
+            Action::For(binder, body) => {
+                for item in self.value(&binder.range)?.walk() {
+                    self.bind(&binder.pattern, item);
+                    if let Some(flow) = self.turn(body, binder.range.span)? {
+                        return Ok(flow);
+                    }
+                }
+            }
+            Action::While(condition, body) => {
+                while self.truth(condition)? {
+                    if let Some(flow) = self.turn(body, Span::new(span.start, condition.span.end))? {
+                        return Ok(flow);
+                    }
+                }
+            }
+            Action::Break => return Ok(Flow::Break),
+            Action::Continue => return Ok(Flow::Continue),
+            Action::Return(value) => return Ok(Flow::Return(self.value(value)?)),
+            Action::Cost(amount) => self.charge(amount, span)?,
+            Action::Say(text) => {
+                once("say", self.said.replace(span), span)?;
+                if self.trace.is_some() {
+                    let said = self.value(text)?;
+                    self.trace.get_or_insert_default().said = Some(said);
+                }
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    pub(super) fn note_refusal(&mut self, keyword: &'static str, condition: &Expr, outcome: bool) {
+        if self.trace.is_some() {
+            let labels = self.reasons(condition, outcome);
+            self.trace.get_or_insert_default().refusal = Some((keyword, labels));
+        }
+    }
+
+    /// One turn of a loop. If the loop is over, how it ends.
+    #[inline]
+    fn turn(&mut self, body: &Block, head: Span) -> Outcome<Option<Flow>> {
+        self.spend(1 + body.len(), head)?;
+        Ok(match self.block(body)? {
+            Flow::Next | Flow::Continue => None,
+            Flow::Break => Some(Flow::Next),
+            flow => Some(flow),
+        })
+    }
+
+    fn charge(&mut self, amount: &Expr, span: Span) -> Outcome<()> {
+        let cost = self.value(amount)?.as_int().ok_or_else(ill_typed)?;
+        if cost < 0 {
+            let error = Diagnostic::new(Code::BadValue, "a move's cost cannot be negative")
+                .label(amount.span, format!("this is {cost}"));
+            return Err(error.help("a cost is 0 or more; count what is lost rather than what is gained").into());
+        }
+        once("cost", self.cost.replace((cost, span)).map(|(_, first)| first), span)
+    }
+
+    fn push_keys(&mut self, target: &Target) -> Outcome<()> {
+        match target {
+            Target::Ignore => Ok(()),
+            Target::Place(place) => self.push_path(place),
+            Target::Tuple(targets) => targets.iter().try_for_each(|target| self.push_keys(target)),
+        }
+    }
+
+    fn push_path(&mut self, place: &Place) -> Outcome<()> {
+        for key in &place.path {
+            let key = self.value(key)?;
+            self.operands.push(key);
+        }
+        Ok(())
+    }
+
+    /// `keys` is where this target's indexes begin among the operands; it is moved past them.
+    fn assign(&mut self, target: &Target, value: Value, keys: &mut usize, span: Span) -> Outcome<()> {
+        match target {
+            Target::Ignore => Ok(()),
+            Target::Place(place) => {
+                *keys += place.path.len();
+                self.change(place, *keys - place.path.len(), span, |held| {
+                    *held = value;
+                    Ok(())
+                })
+            }
+            Target::Tuple(targets) => targets.iter().enumerate().try_for_each(|(index, target)| {
+                self.assign(target, value.part(index).ok_or_else(ill_typed)?, keys, span)
+            }),
+        }
+    }
+
+    fn update(&mut self, place: &Place, operator: Operator, operand: &Expr, span: Span) -> Outcome<()> {
+        let first = self.operands.len();
+        self.push_path(place)?;
+        let value = self.value(operand)?;
+        let (mut work, mut failure) = (0, None);
+        self.change(place, first, span, |held| {
+            if let (Operator::Add, Value::List(items), Value::List(more)) = (operator, &mut *held, &value) {
+                work = more.len();
+                room_for(items.len() + more.len())?;
+                Arc::make_mut(items).extend_from_slice(more);
+            } else if let Some(moved) = operator::update_set(operator, held, &value) {
+                work = moved;
+            } else {
+                match operator::binary(operator, held, &value) {
+                    Ok(result) => (work, *held) = (result.stored() / 8, result),
+                    Err(error) => failure = Some((error, held.clone())),
+                }
+            }
+            Ok(())
+        })?;
+        if let Some((error, held)) = failure {
+            return Err(self.blame_spans(error, span, [(place.span, &held), (operand.span, &value)].into_iter()));
+        }
+        self.operands.truncate(first);
+        self.spend(work, span)
+    }
+
+    /// Lets `edit` change a place, whose indexes are among the operands from `keys` on.
+    #[inline]
+    fn change(
+        &mut self,
+        place: &Place,
+        keys: usize,
+        span: Span,
+        edit: impl FnOnce(&mut Value) -> Result<(), Diagnostic>,
+    ) -> Outcome<()> {
+        let keys = &self.operands[keys..][..place.path.len()];
+        let root = match place.root {
+            Root::Local(slot) => &mut self.locals[self.base + slot],
+            Root::State(index) => {
+                if self.saved.iter().all(|(saved, _)| *saved != index) {
+                    self.saved.push((index, self.state[index].clone()));
+                }
+                if let Some(trace) = &mut self.trace {
+                    trace.assignments.retain(|(variable, key, _)| (*variable, key.as_ref()) != (index, keys.first()));
+                    trace.assignments.push((index, keys.first().cloned(), span));
+                }
+                &mut self.state[index]
+            }
+        };
+        match operator::edit_part(root, keys, &self.program.enums, edit) {
+            Ok(()) => Ok(()),
+            Err(error) => Err(self.blame(error, place.span, &place.path, keys)),
+        }
+    }
+}
+
+fn once(keyword: &str, first: Option<Span>, span: Span) -> Outcome<()> {
+    let Some(first) = first else { return Ok(()) };
+    let error =
+        Diagnostic::new(Code::Repeated, format!("`{keyword}` runs twice in one move")).label(span, "again here");
+    let error = if first == span { error } else { error.label(first, "first here") };
+    Err(error.help(format!("work the whole value out in a local, then `{keyword}` it once")).into())
+}

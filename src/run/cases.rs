@@ -1,0 +1,168 @@
+//! The instances of a run: the defaults, or each one in an input file, with `--set` values over them.
+
+use std::sync::Arc;
+
+use super::Failure;
+use crate::check::tree::Program;
+use crate::compile::{Binding, Instance};
+use crate::diagnostic::{Code, Diagnostic, Source, Span, closest, listed};
+use crate::eval::{Fault, Outcome};
+use crate::input::{self, Reader};
+use crate::limits::{Budget, Limits};
+use crate::value::{Format, Value};
+
+/// A value for a param, as the user wrote it.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    global: usize,
+    value: Arc<Source>,
+}
+
+impl Setting {
+    pub fn new(program: &Program, name: &str, value: Arc<Source>) -> Result<Setting, Diagnostic> {
+        let params =
+            || program.globals.iter().filter(|global| global.format.is_some()).map(|global| global.name.as_str());
+        let error = Diagnostic::new(Code::UnknownParam, format!("this puzzle has no param or input `{name}`"));
+        match program.globals.iter().position(|global| global.name == name) {
+            Some(global) if program.globals[global].format.is_some() => Ok(Setting { global, value }),
+            Some(global) => Err(error
+                .label(program.globals[global].span, "this is a `const`")
+                .help("declare it with `param`")
+                .within(&program.source)),
+            None => {
+                let (written, help) = (
+                    Source::new("--set", name),
+                    if params().next().is_none() {
+                        "it has none: declare one with `param`".into()
+                    } else {
+                        format!("it has {}", listed(params(), "and"))
+                    },
+                );
+                Err(error
+                    .label(Span::new(0, written.text.len()), "unknown")
+                    .help(help)
+                    .did_you_mean(closest(name, params()))
+                    .within(&written))
+            }
+        }
+    }
+}
+
+fn set_value(program: &Program, settings: &[Setting], index: usize, format: &Format<usize>) -> Outcome<Option<Value>> {
+    let setting = settings.iter().rfind(|setting| setting.global == index);
+    Ok(setting
+        .map(|setting| input::read_value(&setting.value, &program.globals[index].name, format, &program.enums))
+        .transpose()?)
+}
+
+/// One instance whose inputs have been read.
+#[derive(Clone)]
+pub struct Case {
+    /// From 1.
+    pub number: usize,
+    /// From its caption.
+    pub name: Option<String>,
+    /// Where it stands in the input.
+    pub origin: Option<(Arc<Source>, Span)>,
+    /// Something to say on stderr before it.
+    pub note: Option<String>,
+    binding: Binding,
+    settings: Arc<[Setting]>,
+}
+
+impl Case {
+    /// Evaluates what follows the inputs.
+    pub fn instance(&self, budget: &Budget) -> Result<Instance, Failure> {
+        let (mut binding, program) = (self.binding.clone(), &self.binding.program);
+        let bound =
+            binding.advance(None, budget, &mut |index, format| set_value(program, &self.settings, index, format));
+        bound.and_then(|()| Instance::new(binding, budget)).map_err(|fault| Failure::of(fault, program, budget))
+    }
+
+    /// Says in an error which instance of the input it is about.
+    pub fn locate(&self, error: Diagnostic) -> Diagnostic {
+        let Some((source, span)) = &self.origin else { return error };
+        let (line, column) = source.position(span.start);
+        let name = self.name.as_ref().map_or(String::new(), |name| format!(" ({name})"));
+        error.note(format!("for instance {}{name}, at {}:{line}:{column}", self.number, source.name))
+    }
+}
+
+/// Yields each instance. After an error it yields no more.
+pub struct Cases {
+    program: Arc<Program>,
+    settings: Arc<[Setting]>,
+    input: Option<(Arc<Source>, Reader)>,
+    limits: Limits,
+    /// What comes before the first input, which is the same for every instance.
+    before_input: Option<Binding>,
+    count: usize,
+    is_over: bool,
+}
+
+impl Cases {
+    pub fn new(program: Arc<Program>, settings: Vec<Setting>, input: Option<Arc<Source>>, limits: Limits) -> Cases {
+        let input = input.map(|source| (source.clone(), Reader::new(source, program.cases.clone())));
+        Cases { program, settings: settings.into(), input, limits, before_input: None, count: 0, is_over: false }
+    }
+
+    fn read(&mut self, budget: &Budget) -> Outcome<Option<Case>> {
+        let (program, settings) = (&self.program, &self.settings);
+        self.count += 1;
+        let mut case = Case {
+            number: self.count,
+            name: None,
+            origin: None,
+            note: None,
+            binding: Binding::new(program.clone()),
+            settings: settings.clone(),
+        };
+        self.is_over = self.input.is_none() || program.cases.is_none();
+        let Some((source, reader)) = &mut self.input else { return Ok(Some(case)) };
+        let is_read =
+            |index: usize| program.globals[index].is_input && settings.iter().all(|setting| setting.global != index);
+        let read = || (0..program.globals.len()).filter(|&index| is_read(index));
+        let (Some(first), Some(last)) = (read().next(), read().next_back()) else {
+            return Err(nothing_to_read(program, source));
+        };
+        let before_input = self.before_input.get_or_insert(case.binding);
+        before_input.advance(Some(first), budget, &mut |index, format| set_value(program, settings, index, format))?;
+        case.binding = before_input.clone();
+        let format = case.binding.format(first, budget)?.unwrap_or(Format::Int);
+        if !reader.begin(&format, &program.enums)? {
+            return Ok(None);
+        }
+        case.binding.advance(Some(last + 1), budget, &mut |index, format| match is_read(index) {
+            true => Ok(Some(reader.read(&program.globals[index].name, format, &program.enums)?)),
+            false => set_value(program, settings, index, format),
+        })?;
+        let (name, span) = reader.end()?;
+        Ok(Some(Case { name, origin: Some((source.clone(), span)), note: reader.take_note(), ..case }))
+    }
+}
+
+fn nothing_to_read(program: &Program, source: &Arc<Source>) -> Fault {
+    let help = match program.globals.iter().any(|global| global.is_input) {
+        true => "every `input` is given by `--set`: leave the input file out",
+        false => "declare what the file holds with `input`, or give a param with `--set`",
+    };
+    Diagnostic::new(Code::ExtraInput, "this puzzle has no input to read")
+        .label(source.line(0), "nothing reads this")
+        .help(help)
+        .within(source)
+        .into()
+}
+
+impl Iterator for Cases {
+    type Item = Result<Case, Failure>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.is_over {
+            return None;
+        }
+        let budget = Budget::new(self.limits.clone());
+        let case = self.read(&budget).map_err(|fault| Failure::of(fault, &self.program, &budget)).transpose();
+        self.is_over |= !matches!(case, Some(Ok(_)));
+        case
+    }
+}

@@ -1,0 +1,264 @@
+//! What the commands do, without I/O: solve, explore, test and verify one instance, and the loop over many.
+
+mod batch;
+mod cases;
+mod explore;
+mod flaw;
+mod replay;
+mod results;
+mod test;
+mod verify;
+
+use std::cell::OnceCell;
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use crate::compile::{Engine, Instance, Played, Space};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::eval::Fault;
+use crate::limits::{Budget, Limit, Limits, counted};
+use crate::search::{Cheapest, Exploration, Search, Stop, Strategy};
+pub use batch::{Watch, for_each_case};
+pub use cases::{Case, Cases, Setting};
+pub use explore::Drawing;
+pub use test::{check_defaults, run_test};
+pub use verify::Verified;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `None` is the file's choice, and `Some(None)` is `auto`.
+    pub strategy: Option<Option<Strategy>>,
+    pub engine: Engine,
+    /// 0 counts as 1.
+    pub threads: usize,
+    pub limits: Limits,
+}
+
+/// Why a question has no answer.
+#[derive(Clone, Debug)]
+pub enum Failure {
+    Error(Diagnostic),
+    Limit(Progress),
+}
+
+/// How far the work had got when a limit ended it.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub limit: Limit,
+    pub states: u64,
+    pub depth: u64,
+    pub elapsed: Duration,
+}
+
+impl Failure {
+    pub fn limit(limit: Limit, budget: &Budget) -> Failure {
+        Failure::Limit(Progress { limit, states: budget.states(), depth: budget.depth(), elapsed: budget.elapsed() })
+    }
+
+    /// Labels without a source point into `program`'s.
+    pub fn of(fault: Fault, program: &crate::check::tree::Program, budget: &Budget) -> Failure {
+        match fault {
+            Fault::Error(error) => Failure::Error(error.within(&program.source)),
+            Fault::Limit(limit) => Failure::limit(limit, budget),
+            Fault::Needs(_, span) => {
+                let error = Diagnostic::new(
+                    Code::Unsolved,
+                    format!("there is no solution, so `{}` has no value", program.source.quote(span)),
+                );
+                Failure::Error(
+                    error
+                        .label(span, "needs a solution")
+                        .help("if none is expected, write `not solved`; else put `solved and` before this")
+                        .within(&program.source),
+                )
+            }
+        }
+    }
+
+    pub fn diagnostic(&self) -> Diagnostic {
+        let Progress { limit, states, depth, elapsed } = match self {
+            Failure::Error(error) => return error.clone(),
+            Failure::Limit(progress) => progress,
+        };
+        let error = Diagnostic::new(Code::LimitReached, format!("{limit}, so the result is unknown"));
+        let error = error.note(format!(
+            "the search had visited {}, to depth {depth}, in {:.2} s",
+            counted(states, "state"),
+            elapsed.as_secs_f64()
+        ));
+        match limit {
+            Limit::States(_) => {
+                error.help("raise `--max-states`, or narrow the search with `avoid`, `canonical` or `estimate`")
+            }
+            Limit::Memory(_) => error
+                .help("raise `--max-memory`, narrow the search with `avoid` or `canonical`, or try `--search idastar`"),
+            Limit::Time(_) => {
+                error.help("raise `--timeout`, or narrow the search with `avoid`, `canonical` or `estimate`")
+            }
+            Limit::Interrupted => error,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub start: Vec<u64>,
+    pub steps: Vec<Played>,
+    pub cost: i64,
+}
+
+impl Solution {
+    pub fn last_state(&self) -> &[u64] {
+        self.steps.last().map_or(&self.start, |step| &step.state)
+    }
+}
+
+/// What a finished search found.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    /// `None` is a proof that there is none.
+    pub solution: Option<Solution>,
+    pub strategy: Strategy,
+    pub is_optimal: bool,
+    pub visited: u64,
+}
+
+/// Answers questions about one instance. Each search runs at most once.
+pub struct Solver<'a> {
+    pub instance: &'a Instance,
+    pub budget: &'a Budget,
+    pub space: Space<'a>,
+    options: &'a Options,
+    /// The real state that solutions begin in, and its representative; `None` if it is avoided.
+    origin: Vec<u64>,
+    start: Option<Vec<u64>>,
+    verdict: OnceCell<Verdict>,
+    count: OnceCell<BigUint>,
+    exploration: OnceCell<Exploration>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(instance: &'a Instance, budget: &'a Budget, options: &'a Options) -> Result<Self, Failure> {
+        Solver::starting_at(instance, &instance.start, budget, options)
+    }
+
+    /// A solver for the puzzle as it stands in `state`.
+    pub fn starting_at(
+        instance: &'a Instance,
+        state: &[u64],
+        budget: &'a Budget,
+        options: &'a Options,
+    ) -> Result<Self, Failure> {
+        let (verdict, count, exploration) = Default::default();
+        let space = Space::new(instance, budget, options.engine);
+        let mut solver = Solver {
+            instance,
+            budget,
+            space,
+            options,
+            origin: state.to_vec(),
+            start: None,
+            verdict,
+            count,
+            exploration,
+        };
+        let is_avoided = !instance.program.avoids.is_empty()
+            && instance.evaluator_in(state, budget).is_avoided().map_err(|fault| solver.fault_in(fault, state, &[]))?;
+        if !is_avoided {
+            solver.start =
+                Some(instance.representative(state, budget).map_err(|fault| solver.fault_in(fault, state, &[]))?);
+        }
+        Ok(solver)
+    }
+
+    pub fn failure(&self, fault: Fault) -> Failure {
+        Failure::of(fault, &self.instance.program, self.budget)
+    }
+
+    pub fn is_start_avoided(&self) -> bool {
+        self.start.is_none()
+    }
+
+    fn search(&self) -> Option<Search<'_>> {
+        Some(Search {
+            problem: &self.space,
+            budget: self.budget,
+            start: self.start.as_ref()?,
+            threads: self.options.threads.max(1),
+        })
+    }
+
+    pub fn strategy(&self) -> Strategy {
+        let program = &self.instance.program;
+        self.options.strategy.unwrap_or(program.search).unwrap_or(match (&program.estimate, program.cost) {
+            (Some(_), _) => Strategy::AStar,
+            (None, Some(_)) => Strategy::Dijkstra,
+            (None, None) => Strategy::Bfs,
+        })
+    }
+
+    fn need_goal(&self) -> Result<(), Failure> {
+        let source = &self.instance.program.source;
+        if self.instance.program.goal.is_some() {
+            return Ok(());
+        }
+        let end = source.text.trim_end().len();
+        let last_line = source.line(source.line_of(end));
+        let error = Diagnostic::new(Code::NoGoal, "this puzzle has no `goal`, so it cannot be solved")
+            .label(last_line, "the file ends here");
+        Err(Failure::Error(
+            error.help("add `goal CONDITION`; `pz explore` and `pz play` work without one").within(source),
+        ))
+    }
+
+    pub fn solve(&self) -> Result<&Verdict, Failure> {
+        once(&self.verdict, || {
+            self.need_goal()?;
+            let strategy = self.strategy();
+            let path =
+                self.search().map_or(Ok(None), |search| search.solve(strategy)).map_err(|stop| self.stopped(stop))?;
+            let is_optimal =
+                strategy != Strategy::Dfs && (strategy != Strategy::Bfs || self.instance.program.cost.is_none());
+            let visited = self.budget.states();
+            Ok(Verdict { solution: path.map(|path| self.replay(&path)).transpose()?, strategy, is_optimal, visited })
+        })
+    }
+
+    /// Finds every cheapest solution, which `count` and `each_solution` then read.
+    fn cheapest(&self) -> Result<(Option<Cheapest<'_>>, Verdict), Failure> {
+        self.need_goal()?;
+        let is_informed = matches!(self.strategy(), Strategy::AStar | Strategy::IdaStar);
+        let cheapest = self
+            .search()
+            .map_or(Ok(None), |search| Cheapest::find(search, is_informed))
+            .map_err(|stop| self.stopped(stop))?;
+        let solution = cheapest.as_ref().map(|cheapest| self.replay(&cheapest.path)).transpose()?;
+        let strategy = if is_informed { Strategy::AStar } else { Strategy::Dijkstra };
+        self.count.get_or_init(|| cheapest.as_ref().map_or(BigUint::ZERO, Cheapest::count));
+        Ok((cheapest, Verdict { solution, strategy, is_optimal: true, visited: self.budget.states() }))
+    }
+
+    /// A cheapest solution, and how many there are.
+    pub fn solve_and_count(&self) -> Result<(Verdict, &BigUint), Failure> {
+        Ok((self.cheapest()?.1, self.count()?))
+    }
+
+    pub fn count(&self) -> Result<&BigUint, Failure> {
+        once(&self.count, || Ok(self.cheapest()?.0.map_or(BigUint::ZERO, |cheapest| cheapest.count())))
+    }
+
+    fn stopped(&self, stop: Stop) -> Failure {
+        match stop {
+            Stop::Limit(limit) => Failure::limit(limit, self.budget),
+            Stop::Flaw(flaw, path) => self.flaw(flaw, path),
+        }
+    }
+}
+
+fn once<T>(cell: &OnceCell<T>, find: impl FnOnce() -> Result<T, Failure>) -> Result<&T, Failure> {
+    match cell.get() {
+        Some(known) => Ok(known),
+        None => find().map(|found| cell.get_or_init(|| found)),
+    }
+}

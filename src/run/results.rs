@@ -1,0 +1,67 @@
+//! Evaluates `answer` and `expect`. A result such as `states` is searched for only once it is needed.
+
+use super::{Failure, Solution, Solver};
+use crate::check::tree::{Expr, ResultName};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::eval::{Evaluator, Fault};
+use crate::value::Value;
+
+impl<'a> Solver<'a> {
+    /// What `--answer` prints for this solution, or for none.
+    pub fn answer(&self, solution: Option<&Solution>) -> Result<Value, Failure> {
+        let program = &self.instance.program;
+        match (solution, if solution.is_some() { &program.answer } else { &program.answer_unsolved }) {
+            (_, Some(answer)) => self.with_results(answer, solution, &mut self.instance.evaluator(self.budget)),
+            (Some(solution), None) => Ok(Value::Int(solution.cost)),
+            (None, None) => Ok(Value::Int(-1)),
+        }
+    }
+
+    /// Evaluates an expression that may name results. They are left in `evaluator`.
+    pub(super) fn with_results(
+        &self,
+        expression: &Expr,
+        given: Option<&Solution>,
+        evaluator: &mut Evaluator<'a>,
+    ) -> Result<Value, Failure> {
+        loop {
+            match evaluator.evaluate(expression) {
+                Err(Fault::Needs(name, span)) => self.supply(name, span, given, evaluator)?,
+                outcome => return outcome.map_err(|fault| self.failure(fault)),
+            }
+        }
+    }
+
+    fn supply(
+        &self,
+        name: ResultName,
+        span: Span,
+        given: Option<&Solution>,
+        evaluator: &mut Evaluator<'a>,
+    ) -> Result<(), Failure> {
+        use ResultName::*;
+        let solution = || Ok(if given.is_some() { given } else { self.solve()?.solution.as_ref() });
+        let solved = || solution()?.ok_or_else(|| self.failure(Fault::Needs(name, span)));
+        let value = match name {
+            States => Value::Int(self.explore()?.states() as i64),
+            Depth => Value::Int(self.explore()?.depth() as i64),
+            Goals => Value::Int(self.explore()?.goals as i64),
+            Solutions => Value::Int(self.count()?.try_into().map_err(|_| {
+                let error = Diagnostic::new(Code::Overflow, "there are too many solutions for an int")
+                    .label(span, "more than 9223372036854775807");
+                self.failure(error.help("`pz solve --count` prints a number of any size").into())
+            })?),
+            Solved => Value::Bool(solution()?.is_some()),
+            Answer => self.answer(solution()?)?,
+            SolvedAnswer => self.answer(Some(solved()?))?,
+            Cost => Value::Int(solved()?.cost),
+            Path => Value::list(solved()?.steps.iter().map(|step| Value::text(&step.text)).collect()),
+            Steps => {
+                evaluator.enter(self.instance.layout.unpack(solved()?.last_state()));
+                Value::Int(solved()?.steps.len() as i64)
+            }
+        };
+        evaluator.results.push((name, value));
+        Ok(())
+    }
+}
