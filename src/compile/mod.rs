@@ -1,9 +1,17 @@
 //! From a checked program to a search problem: binds params, lays the state out in bits, and runs the moves.
 
+#[cfg_attr(not(feature = "native"), path = "no_accelerator.rs")]
+mod accelerator;
 mod binding;
+#[cfg(feature = "native")]
+mod compiled;
 mod domain;
 mod instance;
 mod layout;
+#[cfg(feature = "native")]
+mod lower;
+#[cfg(feature = "native")]
+mod native;
 mod space;
 
 pub use binding::{Binding, conform};

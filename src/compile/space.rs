@@ -1,9 +1,11 @@
-//! The states of an instance as a search problem.
+//! The states of an instance as a search problem: on native code where there is some, and else on the evaluator.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 use super::Instance;
+use super::accelerator::Accelerator;
 use crate::eval::{Evaluator, Fault, Outcome};
 use crate::limits::Budget;
 use crate::search::{Halt, Measure, Problem, Successors};
@@ -20,57 +22,70 @@ pub enum Engine {
 pub struct Space<'a> {
     pub instance: &'a Instance,
     pub budget: &'a Budget,
+    pub(super) accelerator: Accelerator,
     /// For each move, whether it has been legal in some state.
-    fired: Vec<AtomicBool>,
+    pub(super) fired: Flags,
     /// For each `and`-part of the goal, whether it has held in some state.
-    held: Vec<AtomicBool>,
+    pub(super) held: Flags,
 }
 
-fn halt(fault: Fault) -> Halt {
-    if let Fault::Limit(limit) = fault { Halt::Limit(limit) } else { Halt::Fault }
-}
+/// Flags that any thread may set.
+pub(super) struct Flags(pub Vec<AtomicBool>);
 
-fn unset(flags: &[AtomicBool]) -> Vec<usize> {
-    (0..flags.len()).filter(|&index| !flags[index].load(Relaxed)).collect()
-}
-
-fn set(flag: &AtomicBool) {
-    // A flag that is only read stays in every core's cache.
-    if !flag.load(Relaxed) {
-        flag.store(true, Relaxed);
+impl Flags {
+    fn new(count: usize) -> Flags {
+        Flags((0..count).map(|_| AtomicBool::new(false)).collect())
     }
-}
 
-impl<'a> Space<'a> {
-    pub fn new(instance: &'a Instance, budget: &'a Budget, _engine: Engine) -> Self {
-        let flags = |count: usize| (0..count).map(|_| AtomicBool::new(false)).collect();
-        Space {
-            instance,
-            budget,
-            fired: flags(instance.program.moves.len()),
-            held: flags(instance.program.goal_parts().len()),
+    #[inline]
+    pub fn get(&self, index: usize) -> bool {
+        self.0[index].load(Relaxed)
+    }
+
+    #[inline]
+    pub fn set(&self, index: usize) {
+        // A flag that is only read stays in every core's cache.
+        if !self.get(index) {
+            self.0[index].store(true, Relaxed);
         }
     }
 
+    #[inline]
+    pub fn unset(&self) -> impl Iterator<Item = usize> {
+        (0..self.0.len()).filter(|&index| !self.get(index))
+    }
+}
+
+pub(super) fn halt(fault: Fault) -> Halt {
+    if let Fault::Limit(limit) = fault { Halt::Limit(limit) } else { Halt::Fault }
+}
+
+impl<'a> Space<'a> {
+    pub fn new(instance: &'a Instance, budget: &'a Budget, engine: Engine) -> Self {
+        let (fired, held) = (Flags::new(instance.program.moves.len()), Flags::new(instance.program.goal_parts().len()));
+        Space { instance, budget, accelerator: Accelerator::new(engine), fired, held }
+    }
+
     pub fn never_fired(&self) -> Vec<usize> {
-        unset(&self.fired)
+        self.fired.unset().collect()
     }
 
     pub fn never_held(&self) -> Vec<usize> {
-        unset(&self.held)
+        self.held.unset().collect()
     }
 
     /// Lines for `--stats`.
     pub fn stats(&self) -> Vec<String> {
-        vec!["engine: interpreter".into()]
+        self.accelerator.stats()
     }
 
-    /// Adds the successors of one state by these moves.
-    fn evaluate_moves(
+    /// Adds the successors of one state by these moves. Unless `settles`, `assert` and `canonical` are left to do.
+    pub(super) fn evaluate_moves(
         &self,
         evaluator: &mut Evaluator<'a>,
         state: &[u64],
         moves: Range<usize>,
+        settles: bool,
         out: &mut Successors,
     ) -> Outcome<()> {
         let (instance, mut words) = (self.instance, state.to_vec());
@@ -81,9 +96,12 @@ impl<'a> Space<'a> {
                 if let Some(cost) = evaluator.make_move(movement)? {
                     words.copy_from_slice(state);
                     instance.pack_changes(evaluator, &mut words)?;
-                    instance.settle(evaluator, &mut words)?;
+                    if settles {
+                        instance.settle(evaluator, &mut words)?;
+                    }
+                    out.check_room(self.budget)?;
                     out.push(&words, cost);
-                    set(&self.fired[index]);
+                    self.fired.set(index);
                 }
                 Ok(ControlFlow::Continue(()))
             })?;
@@ -91,7 +109,7 @@ impl<'a> Space<'a> {
         Ok(())
     }
 
-    fn evaluate_measure(&self, evaluator: &mut Evaluator<'a>, what: Measure, state: &[u64]) -> Outcome<i64> {
+    pub(super) fn evaluate_measure(&self, evaluator: &mut Evaluator<'a>, what: Measure, state: &[u64]) -> Outcome<i64> {
         let program = &self.instance.program;
         evaluator.enter(self.instance.layout.unpack(state));
         if what == Measure::Estimate {
@@ -104,19 +122,50 @@ impl<'a> Space<'a> {
                 .unwrap_or(0));
         }
         let mut is_goal = program.goal.is_some();
-        for (part, held) in program.goal_parts().iter().zip(&self.held) {
+        for (index, part) in program.goal_parts().iter().enumerate() {
             // A later part may rely on the earlier ones, so its errors count only if they all held.
             let holds = if is_goal {
                 evaluator.holds(part)?
             } else {
-                held.load(Relaxed) || evaluator.holds(part).unwrap_or(false)
+                self.held.get(index) || evaluator.holds(part).unwrap_or(false)
             };
             if holds {
-                set(held);
+                self.held.set(index);
             }
             is_goal &= holds;
         }
         Ok(is_goal.into())
+    }
+
+    pub(super) fn evaluate_expand(&self, states: &[u64], out: &mut Successors) -> Result<(), Halt> {
+        let mut evaluator = self.instance.evaluator(self.budget);
+        out.begin(states.len() / out.width);
+        for state in states.chunks_exact(out.width) {
+            if let Err(fault) =
+                self.evaluate_moves(&mut evaluator, state, 0..self.instance.program.moves.len(), true, out)
+            {
+                out.keep_parents(out.parents);
+                return Err(halt(fault));
+            }
+            out.end_parent();
+        }
+        Ok(())
+    }
+
+    pub(super) fn evaluate_measures(&self, what: Measure, states: &[u64], out: &mut Vec<i64>) -> Result<(), Halt> {
+        let mut evaluator = self.instance.evaluator(self.budget);
+        out.clear();
+        for state in states.chunks_exact(self.instance.layout.width()) {
+            out.push(self.evaluate_measure(&mut evaluator, what, state).map_err(halt)?);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn timed<T>(&self, evaluate: impl FnOnce() -> T) -> T {
+        let (started, result) = (Instant::now(), evaluate());
+        self.accelerator.note_evaluation(started);
+        result
     }
 }
 
@@ -126,24 +175,17 @@ impl Problem for Space<'_> {
     }
 
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<(), Halt> {
-        let mut evaluator = self.instance.evaluator(self.budget);
-        out.begin(states.len() / out.width);
-        for state in states.chunks_exact(out.width) {
-            if let Err(fault) = self.evaluate_moves(&mut evaluator, state, 0..self.fired.len(), out) {
-                out.keep_parents(out.parents);
-                return Err(halt(fault));
-            }
-            out.end_parent();
-        }
-        Ok(())
+        self.accelerator.expand(self, states, out).unwrap_or_else(|| self.timed(|| self.evaluate_expand(states, out)))
     }
 
     fn measure(&self, what: Measure, states: &[u64], out: &mut Vec<i64>) -> Result<(), Halt> {
-        let mut evaluator = self.instance.evaluator(self.budget);
-        out.clear();
-        for state in states.chunks_exact(self.instance.layout.width()) {
-            out.push(self.evaluate_measure(&mut evaluator, what, state).map_err(halt)?);
+        if what == Measure::Estimate && self.instance.program.estimate.is_none() {
+            out.clear();
+            out.resize(states.len() / self.instance.layout.width(), 0);
+            return Ok(());
         }
-        Ok(())
+        self.accelerator
+            .measure(self, what, states, out)
+            .unwrap_or_else(|| self.timed(|| self.evaluate_measures(what, states, out)))
     }
 }

@@ -14,6 +14,7 @@ use crate::check::tree::{Expr, Op, Pattern, Program, ResultName};
 use crate::diagnostic::{Code, Diagnostic, Label, Span};
 use crate::limits::{Budget, Limit, MAX_ITEMS, MAX_WORK, grouped};
 use crate::value::{Enums, Set, Value};
+#[cfg(feature = "native")]
 pub use moves::distinct;
 
 /// The values that do not change during a search.
@@ -69,6 +70,8 @@ pub struct Evaluator<'a> {
     pub state: Vec<Value>,
     pub results: Vec<(ResultName, Value)>,
     pub trace: Option<Trace>,
+    /// The most turns that a `while` has taken. Lowering unrolls by it.
+    pub longest_while: usize,
     /// The variables that have been assigned, with the values that they had, to take a move back.
     saved: Vec<(usize, Value)>,
     /// The frames of locals, and where the current one begins.
@@ -98,6 +101,7 @@ impl<'a> Evaluator<'a> {
             trace,
             saved,
             locals,
+            longest_while: 0,
             base: 0,
             operands,
             cost,
@@ -133,14 +137,6 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate_with(&mut self, index: Option<(&Pattern, &Value)>, expression: &Expr) -> Outcome<Value> {
         self.framed(|this| {
             index.into_iter().for_each(|(pattern, key)| this.bind(pattern, key.clone()));
-            this.value(expression)
-        })
-    }
-
-    /// Evaluates an expression whose frame has these locals. `None` stands for one that it does not use.
-    pub fn evaluate_in(&mut self, locals: impl Iterator<Item = Option<Value>>, expression: &Expr) -> Outcome<Value> {
-        self.framed(|this| {
-            this.locals.extend(locals.map(|local| local.unwrap_or(Value::Int(0))));
             this.value(expression)
         })
     }

@@ -66,7 +66,10 @@ impl Evaluator<'_> {
                 }
             }
             Action::While(condition, body) => {
+                let mut turns = 0;
                 while self.truth(condition)? {
+                    turns += 1;
+                    self.longest_while = self.longest_while.max(turns);
                     if let Some(flow) = self.turn(body, Span::new(span.start, condition.span.end))? {
                         return Ok(flow);
                     }

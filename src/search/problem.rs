@@ -1,6 +1,6 @@
 //! The seam between a puzzle and the strategies.
 
-use crate::limits::Limit;
+use crate::limits::{Budget, Limit};
 
 /// A state space over packed states. Methods take many states at once, laid end to end.
 pub trait Problem: Sync {
@@ -61,6 +61,17 @@ impl Successors {
             let room = (self.len + more).next_power_of_two();
             self.costs.resize(room, 1);
             self.words.resize(room * self.width, 0);
+        }
+    }
+
+    /// Fails if one more successor would make this buffer take a large part of the memory limit.
+    #[inline]
+    pub fn check_room(&self, budget: &Budget) -> Result<(), Limit> {
+        let bytes = (self.len * (self.width + 1) * 8) as u64;
+        if self.len == self.costs.len() && bytes > 4 << 20 && bytes * 4 > budget.limits().memory() {
+            Err(budget.out_of_memory())
+        } else {
+            Ok(())
         }
     }
 

@@ -1,0 +1,202 @@
+//! Works an operation out with the evaluator for every value that its few small inputs can have.
+
+use super::graph::{Bin, Id, ZERO};
+use super::symbol::Sym;
+use super::{Lowered, Lowerer, Stop, unsupported};
+use crate::value::{Set, Value};
+
+pub type Options = Vec<Option<Value>>;
+
+impl Lowerer<'_> {
+    /// The simplest symbol for one of `options`, picked by `index` from its least value.
+    pub(super) fn choice(&mut self, index: Id, options: Options) -> Lowered<Sym> {
+        let first = options.iter().flatten().next().ok_or(Stop::Dead)?;
+        if options.iter().flatten().all(|option| option == first) {
+            return Ok(Sym::Const(first.clone()));
+        }
+        if let Some((subject, values)) = self.graph.profile(index).filter(|profile| profile.0 != index) {
+            let least = self.graph.range(index).0;
+            return self
+                .choice(subject, values.iter().map(|value| options[value.abs_diff(least) as usize].clone()).collect());
+        }
+        let number =
+            |option: &Option<Value>| option.as_ref().map(|value| value.as_int().unwrap_or(value.is_true().into()));
+        let mut node = || self.graph.lookup(index, &options.iter().map(number).collect::<Vec<_>>());
+        Ok(match first {
+            Value::Int(_) => Sym::Int(node()),
+            Value::Bool(_) => Sym::Bool(node()),
+            _ => Sym::Choice(index, options.into()),
+        })
+    }
+
+    /// Adds the nodes that a symbol is a function of. False if it has no such simple form.
+    fn subjects(&mut self, sym: &Sym, all: &mut Vec<Id>) -> bool {
+        let subject = match sym {
+            Sym::Const(_) => return true,
+            Sym::Int(id) | Sym::Bool(id) => self.graph.profile(*id).map_or(*id, |profile| profile.0),
+            Sym::Choice(index, _) => *index,
+            Sym::Tuple(parts) => return parts.iter().all(|part| self.subjects(part, all)),
+            Sym::List(items, length) => {
+                return self.subjects(&Sym::Int(*length), all) && items.iter().all(|item| self.subjects(item, all));
+            }
+            Sym::Coded(domain, code) if domain.bits <= 12 => {
+                return self.decode_open(domain, *code).is_ok_and(|open| self.subjects(&open, all));
+            }
+            Sym::Bits(universe, words) if universe.len() <= 12 && words.len() == 1 => {
+                return self.subjects(&Sym::Int(words[0]), all);
+            }
+            _ => return false,
+        };
+        if !all.contains(&subject) && self.graph.constant(subject).is_none() {
+            all.push(subject);
+        }
+        true
+    }
+
+    /// A symbol's value where each subject has the value at this offset from its least.
+    fn value_at(&mut self, sym: &Sym, offsets: &[(Id, usize)]) -> Option<Value> {
+        let offset = |subject: Id| offsets.iter().find(|entry| entry.0 == subject).map_or(0, |entry| entry.1);
+        let mut number = |id: Id| match self.graph.profile(id) {
+            Some((subject, values)) => values[offset(subject)],
+            None => self.graph.range(id).0 + offset(id) as i64,
+        };
+        Some(match sym {
+            Sym::Const(value) => value.clone(),
+            Sym::Int(id) => Value::Int(number(*id)),
+            Sym::Bool(id) => Value::Bool(number(*id) != 0),
+            Sym::Choice(index, options) => options[offset(*index)].clone()?,
+            Sym::Tuple(parts) => {
+                Value::tuple(parts.iter().map(|part| self.value_at(part, offsets)).collect::<Option<_>>()?)
+            }
+            Sym::List(items, length) => Value::list(
+                items[..number(*length) as usize]
+                    .iter()
+                    .map(|item| self.value_at(item, offsets))
+                    .collect::<Option<_>>()?,
+            ),
+            Sym::Bits(universe, words) => {
+                let word = number(words[0]) as u64;
+                Value::Set(Set::sorted(
+                    (0..universe.len()).filter(|rank| word >> rank & 1 == 1).map(|rank| universe.nth(rank)).collect(),
+                ))
+            }
+            Sym::Coded(domain, code) => {
+                let open = self.decode_open(domain, *code).ok()?;
+                self.value_at(&open, offsets)?
+            }
+            _ => return None,
+        })
+    }
+
+    /// An index over every joint value of `inputs`, and what `apply` makes of each that the guard allows.
+    /// `None` if several nodes would give more than `most` rows.
+    pub(super) fn rows<T>(
+        &mut self,
+        inputs: &[Sym],
+        most: u64,
+        mut apply: impl FnMut(&[Value]) -> T,
+    ) -> Lowered<Option<(Id, Vec<Option<T>>)>> {
+        /// One node may have many more values: the table is then no larger than the domain that it came from.
+        const MOST_FOR_ONE: u64 = 1 << 22;
+        let mut subjects = Vec::new();
+        if !inputs.iter().all(|input| self.subjects(input, &mut subjects)) {
+            return Ok(None);
+        }
+        let count = subjects.iter().fold(1u64, |count, &subject| count.saturating_mul(self.graph.spread(subject)));
+        let is_chosen = inputs.iter().any(|input| matches!(input, Sym::Choice(..)));
+        if count
+            > if subjects.len() > 1 {
+                most
+            } else if is_chosen {
+                MOST_FOR_ONE
+            } else {
+                most.max(1024)
+            }
+        {
+            return Ok(None);
+        }
+        let mut index = subjects.first().copied().unwrap_or(ZERO);
+        for &subject in subjects.iter().skip(1) {
+            let [high, low] = [index, subject].map(|id| self.graph.with(Bin::Subtract, id, self.graph.range(id).0));
+            let high = self.graph.with(Bin::Multiply, high, self.graph.spread(subject) as i64);
+            index = self.graph.binary(Bin::Add, high, low);
+        }
+        if self.graph.spread(index) != count {
+            return Ok(None);
+        }
+        let possible: Vec<Vec<bool>> =
+            subjects.iter().map(|&subject| self.graph.possible(self.guard, subject)).collect();
+        let (mut rows, mut offsets, mut values) = (Vec::new(), Vec::new(), Vec::new());
+        for mut row in 0..count as usize {
+            self.spend(1)?;
+            offsets.clear();
+            let is_possible = subjects.iter().zip(&possible).rev().all(|(&subject, possible)| {
+                let offset = row % possible.len();
+                row /= possible.len();
+                offsets.push((subject, offset));
+                possible[offset]
+            });
+            values.clear();
+            values.extend(
+                inputs.iter().map_while(|input| if is_possible { self.value_at(input, &offsets) } else { None }),
+            );
+            rows.push((is_possible && values.len() == inputs.len()).then(|| apply(&values)));
+        }
+        Ok(Some((index, rows)))
+    }
+
+    /// What `apply` gives, with a trap where it gives nothing.
+    pub(super) fn tabulate(
+        &mut self,
+        inputs: &[Sym],
+        most: u64,
+        mut apply: impl FnMut(&[Value]) -> Option<Value>,
+    ) -> Lowered<Option<Sym>> {
+        let mut stored = 0;
+        let counting = |values: &[Value]| {
+            (stored <= super::MOST_WORK).then(|| apply(values)).flatten().inspect(|value| stored += value.stored())
+        };
+        let Some((index, rows)) = self.rows(inputs, most, counting)? else { return Ok(None) };
+        self.spend(stored)?;
+        let ok = self.graph.lookup(
+            index,
+            &rows.iter().map(|row| row.as_ref().map(|result| result.is_some().into())).collect::<Vec<_>>(),
+        );
+        self.check(ok)?;
+        self.choice(index, rows.into_iter().map(Option::flatten).collect()).map(Some)
+    }
+
+    /// An index, and the value of `sym` for each of its values.
+    pub(super) fn options(&mut self, sym: &Sym) -> Lowered<(Id, Options)> {
+        self.rows(std::slice::from_ref(sym), 1 << 16, |values| values[0].clone())?
+            .map_or_else(|| unsupported("it can have too many values"), Ok)
+    }
+
+    /// The node for a function of a symbol's value. Where that gives `None`, any other of its results will do.
+    pub(super) fn mapped(&mut self, (index, options): &(Id, Options), map: impl Fn(&Value) -> Option<i64>) -> Id {
+        self.graph.lookup(*index, &options.iter().map(|option| map(option.as_ref()?)).collect::<Vec<_>>())
+    }
+
+    /// A symbol's rank in a set, which is always a valid one, and whether it is in the set.
+    pub(super) fn rank_in(&mut self, sym: &Sym, set: &Set) -> Lowered<(Id, Id)> {
+        let options = self.options(sym)?;
+        Ok((
+            self.mapped(&options, |value| set.rank(value).map(|rank| rank as i64)),
+            self.mapped(&options, |value| Some(set.contains(value).into())),
+        ))
+    }
+
+    /// The item of a set that has this rank, which is below the set's length wherever it matters.
+    pub(super) fn item_at(&mut self, set: &Set, rank: Id) -> Lowered<Sym> {
+        if let Set::Range(first, _) = set {
+            let value = self.graph.with(Bin::Add, rank, *first);
+            return Ok(self.int_sym(value));
+        }
+        let (least, most) = self.graph.range(rank);
+        self.spend(self.graph.spread(rank) as usize)?;
+        self.choice(
+            rank,
+            (least..=most).map(|rank| (0..set.len() as i64).contains(&rank).then(|| set.nth(rank as u64))).collect(),
+        )
+    }
+}
