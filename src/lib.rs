@@ -24,6 +24,7 @@ mod facade;
 mod format;
 mod input;
 mod limits;
+mod lsp;
 mod report;
 mod run;
 mod search;

@@ -31,6 +31,20 @@ pub enum Command {
     Explore(Explore),
     /// Replay a list of moves: is each legal, and is the goal reached?
     Verify(Verify),
+    /// Play the puzzle in the terminal, with undo and hints
+    Play(Play),
+    /// List the bundled puzzles, or print one
+    Examples(Examples),
+    /// Put these files, and the .pz files in these folders, into the standard style
+    Fmt(Fmt),
+    /// Run the language server, for an editor
+    Lsp {
+        /// Some editors pass this; there is no other transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print the script that completes pz's commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Which instances to work on.
@@ -95,6 +109,9 @@ pub struct Solve {
     /// Count the cheapest solutions
     #[arg(long)]
     pub count: bool,
+    /// Also write a page that replays the solution; - is standard output
+    #[arg(long, value_name = "PATH", conflicts_with = "all")]
+    pub html: Option<PathBuf>,
     #[command(flatten)]
     pub tuning: Tuning,
 }
@@ -145,6 +162,30 @@ pub struct Verify {
     pub json: bool,
     #[command(flatten)]
     pub tuning: Tuning,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub instances: Instances,
+    #[command(flatten)]
+    pub tuning: Tuning,
+}
+
+#[derive(Args)]
+pub struct Examples {
+    /// The puzzle to print, such as wine
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Fmt {
+    /// - is standard input, and its result is printed
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Change nothing: list the files that would change, and fail if there are any
+    #[arg(long)]
+    pub check: bool,
 }
 
 impl Arguments {

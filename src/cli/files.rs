@@ -34,6 +34,11 @@ fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
 
 /// Reads a text of at most `most` bytes.
 pub fn read(path: &Path, most: usize) -> Result<Arc<Source>, Diagnostic> {
+    read_bytes(path, most).and_then(|(name, bytes)| Source::decode(&name, &bytes))
+}
+
+/// A file's name for messages, and its content.
+pub fn read_bytes(path: &Path, most: usize) -> Result<(String, Vec<u8>), Diagnostic> {
     static STDIN_IS_READ: AtomicBool = AtomicBool::new(false);
     let name = if is_standard(path) { "<stdin>".into() } else { path.display().to_string() };
     let stream: Box<dyn Read> = match is_standard(path) {
@@ -56,7 +61,7 @@ pub fn read(path: &Path, most: usize) -> Result<Arc<Source>, Diagnostic> {
         return Err(Diagnostic::new(Code::TooLarge, format!("{name} is larger than the limit of {} MiB", most >> 20))
             .help(help));
     }
-    Source::decode(&name, &bytes)
+    Ok((name, bytes))
 }
 
 /// Writes a whole file or nothing. `-` is standard output.

@@ -3,13 +3,19 @@
 mod args;
 mod check;
 mod console;
+mod examples;
 mod files;
+mod fmt;
 mod instances;
+mod play;
 mod progress;
 mod solve;
 
 use std::process::ExitCode;
 
+use clap::CommandFactory as _;
+
+use crate::diagnostic::{Code, Diagnostic};
 use args::{Arguments, Command};
 use console::{Console, Status};
 
@@ -27,7 +33,24 @@ pub fn main() -> ExitCode {
         Command::Test(args) => run(args.json, |console| check::test(args, console)),
         Command::Explore(args) => run(args.json, |console| solve::explore(args, console)),
         Command::Verify(args) => run(args.json, |console| solve::verify(args, console)),
+        Command::Play(args) => run(false, |console| play::play(args, console)),
+        Command::Examples(args) => run(false, |console| examples::examples(args, console)),
+        Command::Fmt(args) => run(false, |console| fmt::fmt(args, console)),
+        Command::Lsp { .. } => run(false, lsp),
+        Command::Completions { shell } => run(false, |console| completions(*shell, console)),
     })
+}
+
+fn lsp(console: &mut Console) {
+    if let Err(error) = crate::lsp::serve() {
+        console.report(&Diagnostic::new(Code::Io, format!("the language server stopped: {error}")));
+    }
+}
+
+fn completions(shell: clap_complete::Shell, console: &mut Console) {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "pz", &mut script);
+    console.print_raw(String::from_utf8_lossy(&script));
 }
 
 fn run(json: bool, command: impl FnOnce(&mut Console)) -> ExitCode {

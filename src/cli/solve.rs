@@ -1,15 +1,21 @@
 //! `pz solve`, and its kin `pz explore` and `pz verify`.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use super::args::{Explore, Solve, Verify};
 use super::console::{Console, screen};
 use super::files;
 use super::instances::{Job, Mode, named};
 use crate::diagnostic::printable;
 use crate::limits::{MAX_INPUT_BYTES, counted, grouped};
-use crate::report::{Screen, dot, json, text};
+use crate::report::{Screen, dot, html, json, text};
 use crate::run::{Case, Failure, Solver, Verdict};
 
 pub fn solve(args: &Solve, console: &mut Console) {
+    if let Some(Err(error)) = args.html.as_ref().map(|path| files::protect(path, &args.instances)) {
+        return console.report(&error);
+    }
     let mode = if args.answer { Mode::Answer } else { Mode::json_or_text(args.json) };
     let job = Job {
         instances: &args.instances,
@@ -17,19 +23,36 @@ pub fn solve(args: &Solve, console: &mut Console) {
         mode,
         is_streamed: args.all,
         single: None,
-        is_bare: false,
+        is_bare: args.html.as_deref().is_some_and(files::is_standard),
     };
-    let screen = screen();
+    let (screen, page) = (screen(), Mutex::new(Page::default()));
     job.run(console, |solver, case, console| {
         let printer = Printer { solver, case, mode, screen, is_counted: args.count };
         if args.all {
-            printer.all(console)
-        } else if args.count {
-            printer.verdict(&solver.solve_and_count()?.0, console)
-        } else {
-            printer.verdict(solver.solve()?, console)
+            return printer.all(console);
         }
+        let verdict = if args.count { &solver.solve_and_count()?.0 } else { solver.solve()? };
+        if args.html.is_some() {
+            let name = case.name.clone().unwrap_or_else(|| format!("instance {}", case.number));
+            let replay = html::replay(solver, verdict, &name)?;
+            let (mut page, program) = (page.lock().unwrap_or_else(PoisonError::into_inner), &solver.instance.program);
+            page.title = program.title.clone().unwrap_or_else(|| program.source.name.clone());
+            page.replays.insert(case.number, replay);
+        }
+        if job.is_bare { Ok(()) } else { printer.verdict(verdict, console) }
     });
+    let Page { title, replays } = page.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if let Some(path) = args.html.as_ref().filter(|_| !replays.is_empty()) {
+        let page = html::page(&title, &replays.into_values().collect::<Vec<_>>());
+        files::write(path, &page, console).unwrap_or_else(|error| console.report(&error));
+    }
+}
+
+/// What `--html` gathers from instances that may end in any order.
+#[derive(Default)]
+struct Page {
+    title: String,
+    replays: BTreeMap<usize, serde_json::Value>,
 }
 
 struct Printer<'a> {

@@ -27,6 +27,28 @@ pub fn format(source: &Arc<Source>) -> Result<String, Vec<Diagnostic>> {
     Err(vec![error.help("the file is left as it was; please report this as a bug in pz")])
 }
 
+/// How a file ends its lines. Formatting keeps it, since Git may have chosen it for the system.
+#[derive(Clone, Copy)]
+pub enum LineEnd {
+    Unix,
+    Windows,
+}
+
+impl LineEnd {
+    /// The first line decides.
+    pub fn of(file: &[u8]) -> LineEnd {
+        let first_line = file.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+        if first_line.ends_with(b"\r\n") { LineEnd::Windows } else { LineEnd::Unix }
+    }
+
+    pub fn applied_to(self, text: String) -> String {
+        match self {
+            LineEnd::Unix => text,
+            LineEnd::Windows => text.replace('\n', "\r\n"),
+        }
+    }
+}
+
 /// A token, with what the parser made of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Piece<'a> {

@@ -1,12 +1,14 @@
-//! Results as text, JSON and DOT.
+//! Results as text, JSON, HTML and DOT.
 
 pub mod dot;
+pub mod html;
 pub mod json;
 mod panels;
 mod picture;
 pub mod text;
 
-pub use picture::Picture;
+pub use panels::{FAINT, STRONG, highlighted};
+pub use picture::{Picture, Pieces};
 
 /// Where text is going. It is always written with colours; the output stream drops them where they are not wanted.
 #[derive(Clone, Copy, Debug)]

@@ -45,7 +45,7 @@ impl Panel {
     }
 }
 
-fn highlighted(pieces: &[String], old: Option<&[String]>) -> String {
+pub fn highlighted(pieces: &[String], old: Option<&[String]>) -> String {
     let Some(old) = old else { return pieces.concat() };
     // In a line that has changed its length, what follows the change has only moved.
     let same_end = if old.len() == pieces.len() {

@@ -4,6 +4,7 @@ mod batch;
 mod cases;
 mod explore;
 mod flaw;
+mod game;
 mod replay;
 mod results;
 mod test;
@@ -22,6 +23,7 @@ use crate::search::{Cheapest, Exploration, Search, Stop, Strategy};
 pub use batch::{Watch, for_each_case};
 pub use cases::{Case, Cases, Setting};
 pub use explore::Drawing;
+pub use game::{Game, Outlook};
 pub use test::{check_defaults, run_test};
 pub use verify::Verified;
 

@@ -1,0 +1,122 @@
+//! `pz play`: the loop that reads keys, draws the game and keeps a search going beside it.
+
+mod advisor;
+mod keys;
+mod terminal;
+mod view;
+
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use crossterm::event::{self, Event};
+
+use super::args::Play;
+use super::console::{Console, Status};
+use super::files;
+use crate::compile::Instance;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::{Budget, Limits};
+use crate::run::{Case, Failure, Game, Options};
+use advisor::Advisor;
+use keys::Action;
+use terminal::Terminal;
+use view::View;
+
+/// How often a running search is looked at.
+const TICK: Duration = Duration::from_millis(30);
+
+pub fn play(args: &Play, console: &mut Console) {
+    let options = args.tuning.options();
+    let Some((_, cases)) = files::open(&args.instances, &options.limits, console) else { return };
+    let cases: Vec<Case> = match cases.collect() {
+        Ok(cases) => cases,
+        Err(failure) => return console.fail(&failure),
+    };
+    if !std::io::stdout().is_terminal() {
+        let error = Diagnostic::new(Code::Io, "`pz play` needs a terminal");
+        return console.report(&error.help("to try moves from a script, use `pz verify`"));
+    }
+    // What is said while the game fills the screen would vanish with it.
+    let mut afterwards = Console::holding(false);
+    let mut session = Session { cases: &cases, options, wants_stats: args.tuning.stats, console: &mut afterwards };
+    let outcome = session.run();
+    console.release(afterwards);
+    outcome.unwrap_or_else(|failure| console.fail(&failure));
+}
+
+struct Session<'a> {
+    cases: &'a [Case],
+    options: Options,
+    wants_stats: bool,
+    console: &'a mut Console,
+}
+
+impl Session<'_> {
+    fn run(&mut self) -> Result<(), Failure> {
+        let _terminal = Terminal::enter().map_err(broken)?;
+        let mut number = Some(0);
+        while let Some(case) = number.and_then(|number| self.cases.get(number)) {
+            let instance = case.instance(&Budget::new(self.options.limits.clone()));
+            number = instance.and_then(|instance| self.play(case, &instance)).map_err(|failure| match failure {
+                Failure::Error(error) => Failure::Error(case.locate(error)),
+                limit => limit,
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Gives the index of the case to play next, unless the player quits.
+    fn play(&mut self, case: &Case, instance: &Instance) -> Result<Option<usize>, Failure> {
+        // The limits are for searches: a player may take any time.
+        let (budget, by_hand) = (Budget::new(Limits::default()), Options::default());
+        let mut game = Game::new(instance, &budget, &by_hand)?;
+        let mut view = View::new(&game, case, self.cases.len());
+        let last = std::thread::scope(|scope| {
+            let mut advisor = Advisor::new(scope, instance, &self.options);
+            let last = interact(&mut game, &mut view, &mut advisor);
+            advisor.error.iter().for_each(|error| self.console.report(error));
+            advisor.stats.iter().filter(|_| self.wants_stats).for_each(|line| self.console.remark(line));
+            last
+        })?;
+        if last == Action::Interrupt {
+            self.console.raise(Status::Interrupted);
+        }
+        let Action::Turn(by) = last else { return Ok(None) };
+        Ok(Some((case.number as isize - 1 + by).rem_euclid(self.cases.len() as isize) as usize))
+    }
+}
+
+/// Plays until a key asks to leave this instance, and gives that key's action.
+fn interact(game: &mut Game, view: &mut View, advisor: &mut Advisor) -> Result<Action, Failure> {
+    let mut is_stale = true;
+    loop {
+        is_stale |= advisor.attend(game, view.wants_hint);
+        if std::mem::take(&mut is_stale) {
+            view.follow_hint(game);
+            Terminal::draw(&view.lines(game, advisor, Terminal::size())?).map_err(broken)?;
+        }
+        if advisor.is_searching() && !event::poll(TICK).map_err(broken)? {
+            continue;
+        }
+        is_stale = true;
+        let Event::Key(key) = event::read().map_err(broken)? else { continue };
+        let before = game.steps.len();
+        match keys::action(key, game, view.selected) {
+            Some(Action::Turn(_)) if !view.has_other_instances => {}
+            Some(last @ (Action::Quit | Action::Interrupt | Action::Turn(_))) => return Ok(last),
+            Some(Action::Make(index)) => game.make(index)?,
+            Some(Action::Select(by)) => view.select(game, by),
+            Some(Action::Undo) => game.go_back_to(before.saturating_sub(1))?,
+            Some(Action::Restart) => game.go_back_to(0)?,
+            Some(Action::Hint) => view.ask_for_hint(),
+            None => {}
+        }
+        if game.steps.len() != before {
+            view.reset();
+        }
+    }
+}
+
+fn broken(error: std::io::Error) -> Failure {
+    Failure::Error(Diagnostic::new(Code::Io, format!("cannot use the terminal: {error}")))
+}

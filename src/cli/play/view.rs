@@ -1,0 +1,195 @@
+//! The screen of a game: the board, how things stand, the legal moves and the keys.
+
+use std::ops::Range;
+
+use anstyle::Style;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::advisor::Advisor;
+use super::keys;
+use super::terminal::Size;
+use crate::limits::{counted, grouped};
+use crate::report::text::{BAD, GOOD, UNSURE, one_line};
+use crate::report::{FAINT, Picture, Pieces, STRONG, highlighted};
+use crate::run::{Case, Failure, Game, Outlook};
+
+/// The lines that are neither the board nor the moves.
+const FRAME_LINES: usize = 7;
+/// A tall board leaves room for this many moves.
+const FEWEST_MOVES: usize = 4;
+const MARGIN: &str = "  ";
+const LEADS_TO: &str = "   →   ";
+
+pub struct View {
+    title: String,
+    pub has_other_instances: bool,
+    pub selected: usize,
+    pub wants_hint: bool,
+    /// The selection keeps to the hint until the player moves it.
+    follows_hint: bool,
+}
+
+impl View {
+    pub fn new(game: &Game, case: &Case, cases: usize) -> View {
+        let program = &game.solver.instance.program;
+        let mut title = program.title.clone().unwrap_or_else(|| program.source.name.clone());
+        title.extend(case.name.iter().map(|name| format!(": {name}")));
+        title.extend((cases > 1).then(|| format!(" ({} of {cases})", case.number)));
+        View { title, has_other_instances: cases > 1, selected: 0, wants_hint: false, follows_hint: false }
+    }
+
+    /// For another state.
+    pub fn reset(&mut self) {
+        (self.selected, self.wants_hint, self.follows_hint) = (0, false, false);
+    }
+
+    pub fn select(&mut self, game: &Game, by: isize) {
+        self.selected = (self.selected as isize + by).rem_euclid(game.moves.len().max(1) as isize) as usize;
+        self.follows_hint = false;
+    }
+
+    pub fn ask_for_hint(&mut self) {
+        (self.wants_hint, self.follows_hint) = (true, true);
+    }
+
+    pub fn follow_hint(&mut self, game: &Game) {
+        self.selected = game.hinted_move().filter(|_| self.follows_hint).unwrap_or(self.selected);
+    }
+
+    pub fn lines(&self, game: &Game, advisor: &Advisor, size: Size) -> Result<Vec<String>, Failure> {
+        let line = |style: Style, text: &str| styled(style, text, size.width);
+        let room = size.height.saturating_sub(FRAME_LINES);
+        let board = self.board(game, Size { height: room.saturating_sub(FEWEST_MOVES).max(1), ..size })?;
+        let moves = self.moves(game, Size { height: room.saturating_sub(board.len()).max(1), ..size });
+        let (style, standing) = self.standing(game, advisor);
+        let mut lines = vec![line(STRONG, &self.title), line(FAINT, &progress(game)), String::new()];
+        lines.extend(board);
+        lines.extend([String::new(), line(style, &standing)]);
+        lines.extend(moves);
+        lines.extend([String::new(), line(FAINT, &self.keys(game))]);
+        lines.truncate(size.height);
+        Ok(lines)
+    }
+
+    /// The state, and beside it if there is room, where the selected move leads.
+    fn board(&self, game: &Game, size: Size) -> Result<Vec<String>, Failure> {
+        let pieces = |state: &[u64]| {
+            let picture = Picture::of(game.solver.instance, state, game.solver.budget);
+            picture
+                .map(|picture| picture.pieces())
+                .map_err(|fault| game.solver.fault_in(fault, game.state(), &game.steps))
+        };
+        let now = pieces(game.state())?;
+        let before = game.steps.len().checked_sub(1).map(|steps| pieces(game.state_after(steps))).transpose()?;
+        let next = game.moves.get(self.selected).map(|played| pieces(&played.state)).transpose()?;
+        let (room, width) = (size.width.saturating_sub(MARGIN.len()), width_of(&now));
+        // Of a board that is too large, the part where something happens is shown.
+        let (row, col) = before.iter().chain(&next).find_map(|other| first_difference(&now, other)).unwrap_or((0, 0));
+        let is_steered = keys::is_steered(&game.solver.instance.program);
+        let next = next.filter(|next| !is_steered && width + LEADS_TO.width() + width_of(next) <= room);
+        let rows = window(now.len().max(next.as_ref().map_or(0, Vec::len)), size.height, row);
+        let widest_piece = now.iter().flatten().map(|piece| piece.width()).max().unwrap_or(1).max(1);
+        let longest = now.iter().map(Vec::len).max().unwrap_or(0);
+        let cols = if width <= room { 0..usize::MAX } else { window(longest, room / widest_piece, col) };
+        let line = |row: usize| {
+            let left = part(&now, row, &cols);
+            let mut line =
+                MARGIN.to_owned() + &highlighted(left, before.as_ref().map(|before| part(before, row, &cols)));
+            if let Some(next) = &next {
+                let sign = if row == rows.start + (rows.len() - 1) / 2 { LEADS_TO } else { "" };
+                line += &" ".repeat(width - left.concat().width());
+                line += &format!("{sign:0$}{1}", LEADS_TO.width(), highlighted(part(next, row, &cols), Some(left)));
+            }
+            line
+        };
+        Ok(rows.clone().map(line).collect())
+    }
+
+    fn standing(&self, game: &Game, advisor: &Advisor) -> (Style, String) {
+        const WAY_BACK: &str = "Undo with u, or restart with r.";
+        let hint = |text: String| (UNSURE, text);
+        match (game.outlook(), advisor.setback(game)) {
+            _ if game.is_won => (GOOD, format!("Solved in {}.", length(game, game.steps.len(), cost_so_far(game)))),
+            _ if game.solver.is_start_avoided() => (BAD, "The start state is avoided, so there are no moves.".into()),
+            _ if game.moves.is_empty() && game.steps.is_empty() => (BAD, "There is no legal move.".into()),
+            _ if game.moves.is_empty() => (BAD, format!("There is no legal move. {WAY_BACK}")),
+            (Some(Outlook::Lost), _) if game.steps.is_empty() => (BAD, "This puzzle has no solution.".into()),
+            (Some(Outlook::Lost), _) => (BAD, format!("The goal can no longer be reached. {WAY_BACK}")),
+            _ if !self.wants_hint => (Style::new(), format!("{}:", counted(game.moves.len(), "move"))),
+            (Some(Outlook::Open { steps, cost, is_best, .. }), _) => {
+                let doubt = if *is_best { "" } else { " (there may be a better way)" };
+                hint(format!("Hint: {} to go{doubt}, starting with *", length(game, *steps, (*cost).into())))
+            }
+            (None, Some(why)) => hint(format!("No hint: {why}.")),
+            (None, None) if game.is_uncertain() => hint("Searching for a hint… You can play on.".into()),
+            (None, None) => hint("No hint: this puzzle has no goal.".into()),
+        }
+    }
+
+    fn moves(&self, game: &Game, size: Size) -> Vec<String> {
+        let hinted = game.hinted_move().filter(|_| self.wants_hint);
+        let shown = window(game.moves.len(), size.height, self.selected);
+        let key_width = shown.clone().map(|index| keys::shortcut(game, index).width()).max().unwrap_or(0).max(1);
+        let line = |index: usize| {
+            let played = &game.moves[index];
+            let (style, pointer) = if index == self.selected { (STRONG, '>') } else { (Style::new(), ' ') };
+            let cost = game.solver.instance.program.cost.map_or(String::new(), |_| format!(" (cost {})", played.cost));
+            let (key, star) = (keys::shortcut(game, index), if hinted == Some(index) { '*' } else { ' ' });
+            styled(style, &format!("{pointer} {key:key_width$} {star} {}{cost}", played.text), size.width)
+        };
+        shown.map(line).collect()
+    }
+
+    fn keys(&self, game: &Game) -> String {
+        let choosing = if keys::is_steered(&game.solver.instance.program) { "Tab" } else { "↑↓" };
+        let others = if self.has_other_instances { "  n/p next/previous" } else { "" };
+        format!("{choosing} choose  Enter play  u undo  r restart  h hint  q quit{others}")
+    }
+}
+
+fn progress(game: &Game) -> String {
+    let Some(last) = game.steps.last() else { return "Start".into() };
+    let cost = game.solver.instance.program.cost.map_or(String::new(), |_| format!(", cost {}", cost_so_far(game)));
+    format!("Step {}{cost}: {}", grouped(game.steps.len()), last.text)
+}
+
+fn cost_so_far(game: &Game) -> i128 {
+    game.steps.iter().map(|step| i128::from(step.cost)).sum()
+}
+
+fn length(game: &Game, steps: usize, cost: i128) -> String {
+    let cost = game.solver.instance.program.cost.map_or(String::new(), |_| format!(" at a cost of {}", grouped(cost)));
+    counted(steps, "step") + &cost
+}
+
+/// Users' text on one line, cut to a width.
+fn styled(style: Style, text: &str, width: usize) -> String {
+    let (mut text, mut used) = (one_line(text), 0);
+    if text.width() > width {
+        text.retain(|c| {
+            used += c.width().unwrap_or(0);
+            used < width
+        });
+        text.push('…');
+    }
+    format!("{style}{text}{style:#}")
+}
+
+/// At most `room` of `count` things, with `focus` in the middle if it can be.
+fn window(count: usize, room: usize, focus: usize) -> Range<usize> {
+    let start = focus.saturating_sub(room / 2).min(count.saturating_sub(room));
+    start..count.min(start + room)
+}
+
+fn width_of(lines: &[Pieces]) -> usize {
+    lines.iter().map(|line| line.concat().width()).max().unwrap_or(0)
+}
+
+fn part<'a>(lines: &'a [Pieces], row: usize, cols: &Range<usize>) -> &'a [String] {
+    lines.get(row).map_or(&[], |line| &line[cols.start.min(line.len())..cols.end.min(line.len())])
+}
+
+fn first_difference(lines: &[Pieces], others: &[Pieces]) -> Option<(usize, usize)> {
+    let (row, (line, other)) = lines.iter().zip(others).enumerate().find(|(_, (line, other))| line != other)?;
+    Some((row, line.iter().zip(other).take_while(|(piece, other)| piece == other).count()))
+}

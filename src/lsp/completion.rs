@@ -1,0 +1,119 @@
+//! The words that may stand at the cursor. The editor narrows them down to what has been typed.
+
+use std::collections::HashSet;
+
+use gen_lsp_types::{CompletionItem, CompletionItemKind as ItemKind};
+
+use super::document::Document;
+use super::hover::{RESULTS, is_top_level};
+use crate::check::Mention;
+use crate::check::builtin::{Builtin, VALUES};
+use crate::diagnostic::Span;
+use crate::syntax::ast::{Declaration, DeclarationKind};
+use crate::syntax::tokens::{Kind, Token, scan};
+use crate::syntax::{DECLARATION_KEYWORDS, RESERVED, STATEMENT_KEYWORDS, parse};
+use crate::value::direction;
+
+pub fn at(document: &Document, offset: usize) -> Vec<CompletionItem> {
+    let text = &document.source.text;
+    let mut before = scan(text, Span::new(0, offset));
+    if is_in_prose(text, &before) {
+        return Vec::new();
+    }
+    before.pop_if(|token| token.kind == Kind::Word && token.span.end == offset);
+    let declarations = parse(text).declarations;
+    if let [.., owner, dot] = before[..]
+        && dot.of(text) == "."
+    {
+        return members(owner.of(text), &declarations);
+    }
+    let current = declarations.iter().rfind(|declaration| declaration.span.start < offset);
+    let Span { start, end } = current.map_or(Span::default(), |declaration| declaration.span);
+    let closed = closed_braces(text, &before, start);
+    let is_visible = |mention: &&Mention| match mention.role {
+        "move" => false,
+        _ if is_top_level(mention) => mention.span.end < offset,
+        "local" if mention.span.end >= offset => false,
+        // A comprehension names its variables after it uses them.
+        _ => {
+            let at = mention.span.start;
+            (start..end).contains(&at) && !closed.iter().any(|span| (span.start..span.end).contains(&at))
+        }
+    };
+    let declared = document.checked().mentions.iter().rev().filter(|mention| mention.declared == Some(mention.span));
+    let mut items: Vec<_> = declared.filter(is_visible).map(|mention| own_name(text, mention)).collect();
+    if matches!(current.map(|declaration| declaration.keyword.of(text)), Some("answer" | "test")) {
+        items.extend(RESULTS.map(|(name, about)| described(name, ItemKind::Variable, about)));
+    }
+    items.extend(built_in_words());
+    // The first of a name is the one that hides the others.
+    let mut seen = HashSet::new();
+    items.retain(|item| seen.insert(item.label.clone()));
+    items
+}
+
+/// Whether the cursor, which follows these tokens, is in a comment or a text that holds no expressions.
+fn is_in_prose(text: &str, before: &[Token]) -> bool {
+    before.iter().any(|token| token.kind == Kind::OpenText && token.of(text).starts_with("\"\"\""))
+        || before.last().is_some_and(|last| {
+            let written = last.of(text);
+            let is_in_hole = written.starts_with('f') && written.matches('{').count() > written.matches('}').count();
+            last.kind == Kind::Comment || last.kind == Kind::OpenText && !is_in_hole
+        })
+}
+
+/// The blocks and sets from `start` on that have ended, and their names with them.
+fn closed_braces(text: &str, tokens: &[Token], start: usize) -> Vec<Span> {
+    let (mut open, mut closed) = (Vec::new(), Vec::new());
+    for token in tokens.iter().filter(|token| token.span.start >= start) {
+        match token.of(text) {
+            "{" => open.push(token.span),
+            "}" => closed.extend(open.pop().map(|opener| opener.to(token.span))),
+            _ => {}
+        }
+    }
+    closed
+}
+
+fn members(owner: &str, declarations: &[Declaration]) -> Vec<CompletionItem> {
+    let values = declarations.iter().find_map(|declaration| match &declaration.kind {
+        DeclarationKind::Enum(name, values) if name.text == owner => Some(values),
+        _ => None,
+    });
+    match values {
+        Some(values) => values.iter().map(|value| item(&value.text, ItemKind::EnumMember)).collect(),
+        None if owner == "Direction" => direction::NAMES.map(|name| item(name, ItemKind::EnumMember)).into(),
+        None => ["row", "col"].map(|name| item(name, ItemKind::Field)).into(),
+    }
+}
+
+fn own_name(text: &str, mention: &Mention) -> CompletionItem {
+    let kind = match mention.role {
+        "const" | "param" | "input" => ItemKind::Constant,
+        "fn" => ItemKind::Function,
+        "enum" => ItemKind::Enum,
+        "enum value" => ItemKind::EnumMember,
+        _ => ItemKind::Variable,
+    };
+    CompletionItem { detail: mention.ty.clone(), ..item(mention.span.of(text), kind) }
+}
+
+fn built_in_words() -> impl Iterator<Item = CompletionItem> {
+    let functions = Builtin::ALL.iter().map(|builtin| CompletionItem {
+        detail: Some(builtin.usage().into()),
+        ..described(builtin.name(), ItemKind::Function, builtin.about())
+    });
+    let keywords = [&DECLARATION_KEYWORDS[..], &STATEMENT_KEYWORDS, &RESERVED, &["expect"]].concat();
+    functions
+        .chain(VALUES.map(|(name, about)| described(name, ItemKind::Constant, about)))
+        .chain(direction::NAMES.map(|name| item(name, ItemKind::EnumMember)))
+        .chain(keywords.into_iter().map(|keyword| item(keyword, ItemKind::Keyword)))
+}
+
+fn item(label: &str, kind: ItemKind) -> CompletionItem {
+    CompletionItem { label: label.into(), kind: Some(kind), ..CompletionItem::default() }
+}
+
+fn described(label: &str, kind: ItemKind, about: &str) -> CompletionItem {
+    CompletionItem { documentation: Some(about.to_owned().into()), ..item(label, kind) }
+}

@@ -1,0 +1,79 @@
+//! What the editor says of a name: its type, a constant's value, a built-in's description.
+
+use gen_lsp_types::{Hover, MarkupContent, MarkupKind};
+
+use super::constants;
+use super::document::Document;
+use crate::check::Mention;
+use crate::check::builtin::{Builtin, VALUES};
+use crate::diagnostic::Source;
+
+/// What an `answer` or an `expect` may ask about.
+pub const RESULTS: [(&str, &str); 9] = [
+    ("steps", "How many moves the solution has."),
+    ("cost", "What the solution's moves cost together."),
+    ("path", "The text of each step of the solution."),
+    ("states", "How many states can be reached."),
+    ("depth", "How many steps away the farthest state is."),
+    ("goals", "How many of the states that can be reached are goals."),
+    ("solutions", "How many sequences of moves reach a goal at the least cost."),
+    ("solved", "Whether there is a solution."),
+    ("answer", "What `--answer` prints."),
+];
+
+pub fn at(document: &Document, offset: usize) -> Option<Hover> {
+    let mention = document.mentions_at(offset).next()?;
+    let name = mention.span.of(&document.source.text);
+    // In a function, a name has a type for each way that the function is called.
+    let mut types: Vec<&str> = document.mentions_at(offset).filter_map(|mention| mention.ty.as_deref()).collect();
+    types.sort_unstable();
+    types.dedup();
+    let ty = if types.is_empty() { String::new() } else { format!(": {}", types.join(" or ")) };
+    let (code, prose) = match (mention.declared, Builtin::named(name)) {
+        (Some(declared), _) => {
+            let comment = if is_top_level(mention) { comment_on(&document.source, declared.start) } else { "" };
+            (format!("{comment}{}", declaration(document, mention, &ty)), "")
+        }
+        (None, Some(builtin)) => (format!("{}{ty}", builtin.usage()), builtin.about()),
+        (None, None) => {
+            let about = VALUES.iter().chain(&RESULTS).find(|(known, _)| *known == name);
+            (format!("{name}{ty}"), about.map_or("", |(_, about)| about))
+        }
+    };
+    let value = format!("```pz\n{code}\n```\n{prose}");
+    Some(Hover {
+        contents: MarkupContent { kind: MarkupKind::Markdown, value }.into(),
+        range: Some(document.range(mention.span)),
+    })
+}
+
+pub fn is_top_level(mention: &Mention) -> bool {
+    matches!(mention.role, "const" | "param" | "input" | "state" | "fn" | "move" | "enum" | "enum value")
+}
+
+fn declaration(document: &Document, mention: &Mention, ty: &str) -> String {
+    let (role, name) = (mention.role, mention.span.of(&document.source.text));
+    let declared = mention.declared.unwrap_or(mention.span);
+    match role {
+        "fn" => {
+            let rest = document.source.text[declared.end..].trim_start().lines().next().unwrap_or_default();
+            let parameters = rest.split(['=', '{', '#']).next().unwrap_or_default().trim_end();
+            format!("fn {name}{parameters}{ty}")
+        }
+        "const" | "param" | "input" => {
+            match mention.global.and_then(|index| constants::value(document, index, declared)) {
+                Some(value) => format!("{role} {name}{ty} = {value}"),
+                None => format!("{role} {name}{ty}"),
+            }
+        }
+        "state" | "move" | "enum" => format!("{role} {name}{ty}"),
+        _ => format!("{name}{ty}  # {role}"),
+    }
+}
+
+/// The comment lines straight above the line of `offset`.
+fn comment_on(source: &Source, offset: usize) -> &str {
+    let line = source.line_of(offset);
+    let above = (0..line).rev().take_while(|&above| source.line(above).of(&source.text).starts_with('#'));
+    &source.text[source.line(above.last().unwrap_or(line)).start..source.line(line).start]
+}

@@ -1,0 +1,260 @@
+//! `pz lsp`, spoken to over standard input and output as an editor would.
+
+use std::io::BufReader;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use lsp_server::{Message, Notification, Request, ResponseError};
+use serde_json::{Value, json};
+
+const URI: &str = "file:///puzzle.pz";
+/// Only so that a hang fails the test instead of stalling it.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Editor {
+    server: Child,
+    input: ChildStdin,
+    messages: Receiver<Message>,
+    text: String,
+    version: i32,
+    published: Value,
+}
+
+impl Editor {
+    fn open(text: &str) -> Editor {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pz"));
+        let mut server = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+        let (sender, messages) = channel();
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| Message::read(&mut output).unwrap()).try_for_each(|message| sender.send(message).ok())
+        });
+        let mut editor = Editor { server, input, messages, text: text.into(), version: 1, published: Value::Null };
+        let offered = editor.request("initialize", json!({ "capabilities": {} })).unwrap();
+        assert_eq!(offered["capabilities"]["hoverProvider"], true);
+        editor.notify("initialized", json!({}));
+        let document = json!({ "uri": URI, "languageId": "pz", "version": 1, "text": text });
+        editor.notify("textDocument/didOpen", json!({ "textDocument": document }));
+        editor
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        Message::from(Notification::new(method.into(), params)).write(&mut self.input).unwrap();
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
+        Message::from(Request::new(7.into(), method.into(), params)).write(&mut self.input).unwrap();
+        loop {
+            if let Message::Response(response) = self.receive() {
+                return response.response_result;
+            }
+        }
+    }
+
+    fn receive(&mut self) -> Message {
+        let message = self.messages.recv_timeout(PATIENCE).expect("the server answers");
+        if let Message::Notification(notification) = &message {
+            assert_eq!(notification.method, "textDocument/publishDiagnostics");
+            self.published = notification.params.clone();
+        }
+        message
+    }
+
+    fn change(&mut self, text: &str) {
+        (self.text, self.version) = (text.into(), self.version + 1);
+        let document = json!({ "uri": URI, "version": self.version });
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
+        );
+    }
+
+    fn diagnostics(&mut self) -> Vec<Value> {
+        while self.published["version"] != self.version {
+            self.receive();
+        }
+        self.published["diagnostics"].as_array().unwrap().clone()
+    }
+
+    /// Asks at the `‸` in a piece of the text.
+    fn ask(&mut self, method: &str, place: &str) -> Value {
+        let offset = self.text.find(&place.replace('‸', "")).unwrap() + place.find('‸').unwrap();
+        let lines: Vec<&str> = self.text[..offset].split('\n').collect();
+        let position = json!({ "line": lines.len() - 1, "character": lines.last().unwrap().encode_utf16().count() });
+        let params = json!({ "textDocument": { "uri": URI }, "position": position });
+        self.request(&format!("textDocument/{method}"), params).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_hover(&mut self, place: &str, expected: &str) {
+        let hover = self.ask("hover", place);
+        assert!(hover["contents"]["value"].as_str().is_some_and(|said| said.contains(expected)), "{hover}");
+    }
+
+    fn completions(&mut self, place: &str) -> Vec<String> {
+        let items = self.ask("completion", place);
+        items.as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+    }
+
+    fn formatting(&mut self) -> Value {
+        let params = json!({ "textDocument": { "uri": URI }, "options": { "tabSize": 4, "insertSpaces": true } });
+        self.request("textDocument/formatting", params).unwrap()
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        _ = self.server.kill();
+        _ = self.server.wait();
+    }
+}
+
+fn range(line: u32, start: u32, end: u32) -> Value {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+const COUNTER: &str = "\
+enum Pace { slow, fast }
+param top = 4
+# Twice as high.
+const limit = top * 2
+fn twice(x) = x + x
+state n: 0..limit = 0
+move add(by in 1..2, pace in Pace) {
+  if pace == Pace.fast { let bonus = twice(by); n += bonus }
+  let room = min(limit - n, 1)
+  require room >= 0
+  say twice(\"+\")
+}
+goal n == limit
+test expect steps == 2
+";
+
+#[test]
+fn diagnostics_follow_the_typing() {
+    let mut editor = Editor::open(COUNTER);
+    assert_eq!(editor.diagnostics(), [] as [Value; 0]);
+    editor.change(&COUNTER.replace("goal n == limit", "const spare = 1\ngoal n == limit"));
+    assert_eq!(editor.diagnostics()[0]["severity"], 2);
+    editor.change(&COUNTER.replace("n == limit", "n == limt"));
+    let [error] = &editor.diagnostics()[..] else { panic!("{}", editor.published) };
+    assert_eq!((&error["code"], &error["severity"]), (&json!("pz::unknown_name"), &json!(1)));
+    assert_eq!(error["range"], range(12, 10, 14));
+    assert!(error["message"].as_str().unwrap().contains("did you mean `limit`?"));
+    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": URI } }));
+    editor.receive();
+    assert_eq!(editor.published["diagnostics"], json!([]));
+}
+
+#[test]
+fn an_error_in_a_constant_or_a_start_value_is_reported() {
+    let mut editor = Editor::open(&COUNTER.replace("top * 2", "top // 0"));
+    assert_eq!(editor.diagnostics()[0]["code"], "pz::division_by_zero");
+    editor.change(&COUNTER.replace("limit = 0", "limit = 9"));
+    assert_eq!(editor.diagnostics()[0]["code"], "pz::out_of_domain");
+}
+
+#[test]
+fn positions_count_utf16_units_whatever_the_line_ends() {
+    for (mark, end) in [("", "\n"), ("\u{feff}", "\r\n")] {
+        let shift = mark.encode_utf16().count() as u32;
+        let text =
+            format!("{mark}puzzle \"🍷酒\"; const 𠮷田 = 3{end}const b = [\"🍷🍷\", f\"水{{𠮷田}}\", oops]{end}");
+        let mut editor = Editor::open(&text);
+        assert_eq!(editor.diagnostics()[0]["range"], range(1, 30, 34));
+        assert_eq!(editor.ask("hover", "{𠮷‸田}")["range"], range(1, 23, 26));
+        assert_eq!(
+            editor.ask("definition", "{‸𠮷田}"),
+            json!({ "uri": URI, "range": range(0, 20 + shift, 23 + shift) })
+        );
+    }
+}
+
+#[test]
+fn hover_gives_types_values_and_descriptions() {
+    let mut editor = Editor::open(COUNTER);
+    editor.assert_hover("n == li‸mit", "# Twice as high.\nconst limit: int = 8\n");
+    editor.assert_hover("‸top * 2", "param top: int = 4\n");
+    editor.assert_hover("goal ‸n", "state n: int\n");
+    editor.assert_hover("if pace‸", "pace: Pace");
+    editor.assert_hover("x + ‸x", "x: int or text");
+    editor.assert_hover("say ‸twice", "fn twice(x): text");
+    editor.assert_hover("m‸in(", "The least of");
+    editor.assert_hover("‸steps", "How many moves");
+    assert_eq!(editor.ask("hover", "Twi‸ce"), Value::Null);
+    editor.change(&COUNTER.replace("goal n == limit", "goal n == ("));
+    editor.assert_hover("0..‸limit", "const limit: int = 8\n");
+}
+
+#[test]
+fn definition_finds_globals_locals_and_enum_values() {
+    let mut editor = Editor::open(COUNTER);
+    assert_eq!(editor.ask("definition", "n == ‸limit")["range"], range(3, 6, 11));
+    assert_eq!(editor.ask("definition", "twice(‸by)")["range"], range(6, 9, 11));
+    assert_eq!(editor.ask("definition", "Pace.‸fast")["range"], range(0, 18, 22));
+    assert_eq!(editor.ask("definition", "say ‸twice")["range"], range(4, 3, 8));
+    assert_eq!(editor.ask("definition", "‸min("), Value::Null);
+}
+
+#[test]
+fn completion_offers_what_is_in_scope_in_a_half_typed_line() {
+    let mut editor = Editor::open(&COUNTER.replace("require room >= 0", "require (ro"));
+    let offered = editor.completions("require (ro‸");
+    for name in ["room", "by", "n", "limit", "twice", "fast", "distances", "orthogonal", "require"] {
+        assert!(offered.contains(&name.to_owned()), "{name}");
+    }
+    for name in ["bonus", "x", "add", "steps"] {
+        assert!(!offered.contains(&name.to_owned()), "{name}");
+    }
+    assert!(!editor.completions("= to‸p").contains(&"n".to_owned()));
+    assert!(editor.completions("expect ‸").contains(&"solutions".to_owned()));
+    assert_eq!(editor.completions("Pace.f‸"), ["slow", "fast"]);
+    assert_eq!(editor.completions("Twice a‸"), [] as [&str; 0]);
+}
+
+#[test]
+fn formatting_replaces_a_file_that_parses() {
+    let mut editor = Editor::open("const  a=\"🍷\"");
+    assert_eq!(editor.formatting(), json!([{ "range": range(0, 0, 13), "newText": "const a = \"🍷\"\n" }]));
+    editor.change("const a = 1\n");
+    assert_eq!(editor.formatting(), json!([]));
+    editor.change("const  a=(");
+    assert_eq!(editor.formatting(), Value::Null);
+}
+
+#[test]
+fn every_prefix_of_a_puzzle_gets_answers() {
+    let mut editor = Editor::open("");
+    for end in (0..COUNTER.len()).step_by(2) {
+        editor.change(&COUNTER[..end]);
+        for method in ["hover", "definition", "completion"] {
+            editor.ask(method, &format!("{}‸", &COUNTER[..end]));
+        }
+        editor.diagnostics();
+    }
+    editor.change(COUNTER);
+    assert_eq!(editor.diagnostics(), [] as [Value; 0]);
+}
+
+#[test]
+fn an_endless_constant_does_not_hang_the_server() {
+    let mut editor = Editor::open("const a = 6 * 7\nfn spin() { while true {}; return 1 }\nconst b = spin() + a\n");
+    editor.diagnostics();
+    editor.assert_hover("const ‸b", "const b: int\n");
+    editor.assert_hover("+ ‸a", "const a: int = 42\n");
+    editor.change(&format!("const a = {}", "[".repeat(50_000)));
+    assert_eq!(editor.diagnostics()[0]["code"], "pz::too_large");
+}
+
+#[test]
+fn bad_requests_get_errors_and_shutdown_is_clean() {
+    let mut editor = Editor::open(COUNTER);
+    assert_eq!(editor.request("textDocument/rename", json!({})).unwrap_err().code, -32601);
+    assert_eq!(editor.request("textDocument/hover", json!({ "position": 3 })).unwrap_err().code, -32602);
+    let far = json!({ "textDocument": { "uri": URI }, "position": { "line": 999, "character": 999 } });
+    assert_eq!(editor.request("textDocument/hover", far).unwrap(), Value::Null);
+    assert_eq!(editor.request("shutdown", Value::Null).unwrap(), Value::Null);
+    editor.notify("exit", Value::Null);
+    assert!(editor.server.wait().unwrap().success());
+}
