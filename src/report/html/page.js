@@ -13,7 +13,7 @@ const MOST_TILES = 10_000;
 const STEPS_LISTED = 2_000;
 const LONGEST_ASIDE = 24;
 const STEP_MILLISECONDS = 600;
-const HUES = [8, 212, 42, 142, 276, 178, 328, 78, 24, 244, 196, 108];
+const HUES = [25, 250, 85, 150, 310, 195, 55, 350, 120, 280, 222, 172];
 
 /**
  * @template {HTMLElement} T
@@ -78,9 +78,11 @@ function palette(frames) {
   const moving = symbolsOf(frames.slice(1));
   /** @type {Map<string | null, Look>} */
   const looks = new Map([[null, { kind: "absent", paint: "transparent" }]]);
-  const pieces = [];
-  for (const symbol of symbolsOf(frames)) {
-    if (/^\s*([.·_0]|false)?\s*$/.test(symbol)) looks.set(symbol, { kind: "floor", paint: "var(--floor)" });
+  const [symbols, pieces] = [symbolsOf(frames), /** @type {string[]} */ ([])];
+  // A dot is drawn only where it must be told from a space.
+  const floor = (/** @type {string} */ symbol) => (symbol === "." && !symbols.has(" ") ? "floor bare" : "floor");
+  for (const symbol of symbols) {
+    if (/^\s*([.·_0]|false)?\s*$/.test(symbol)) looks.set(symbol, { kind: floor(symbol), paint: "var(--floor)" });
     else if (/^[#█]$/.test(symbol) && !moving.has(symbol)) looks.set(symbol, { kind: "wall", paint: "var(--wall)" });
     else pieces.push(symbol);
   }
@@ -88,8 +90,8 @@ function palette(frames) {
   const areNumbers = pieces.every((symbol) => /^-?\d+$/.test(symbol));
   if (areNumbers) pieces.sort((a, b) => Number(a) - Number(b));
   pieces.forEach((symbol, rank) => {
-    const hue = areNumbers ? 10 + (270 * rank) / pieces.length : (HUES[rank] ?? rank * 137.5);
-    looks.set(symbol, { kind: "piece", paint: `hsl(${hue} 78% 72%)` });
+    const hue = areNumbers ? 25 + (285 * rank) / pieces.length : (HUES[rank] ?? rank * 137.5);
+    looks.set(symbol, { kind: "piece", paint: `oklch(79% 0.13 ${hue})` });
   });
   return looks;
 }
@@ -118,13 +120,13 @@ function pixelSurface({ rows, cols }) {
   const pen = /** @type {CanvasRenderingContext2D} */ (element.getContext("2d"));
   // A canvas cannot follow the colour scheme; translucent greys suit both.
   /** @type {Record<string, string>} */
-  const greys = { floor: "#8882", wall: "#777c" };
+  const greys = { "var(--floor)": "#8882", "var(--wall)": "#777c" };
   return {
     element,
     put(cell, _, look, changed) {
       const [x, y] = [cell % cols, Math.floor(cell / cols)];
       pen.clearRect(x, y, 1, 1);
-      pen.fillStyle = changed ? "#f0f" : (greys[look.kind] ?? look.paint);
+      pen.fillStyle = changed ? "#f0f" : (greys[look.paint] ?? look.paint);
       pen.fillRect(x, y, 1, 1);
     },
   };
