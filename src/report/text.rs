@@ -11,7 +11,7 @@ use super::{Picture, Screen};
 use crate::diagnostic::listed;
 use crate::limits::{MAX_DRAWN_CELLS, counted, grouped};
 use crate::run::{Failure, Solution, Solver, Verdict, Verified};
-use crate::search::Exploration;
+use crate::search::{Exploration, Strategy};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -51,6 +51,9 @@ pub fn verdict(solver: &Solver, verdict: &Verdict, screen: Screen) -> Result<Str
         None if solver.is_start_avoided() => {
             format!("{BAD}No solution{BAD:#}: the start state is avoided, so there are 0 states.\n")
         }
+        None if verdict.strategy == Strategy::IdaStar => {
+            format!("{BAD}No solution{BAD:#}: proved by trying every path. {FAINT}({visited} visited){FAINT:#}\n")
+        }
         None => format!("{BAD}No solution{BAD:#}: proved by visiting {visited}, which is all that can be reached.\n"),
     };
     if let Some(caveat) = caveat(solver, verdict) {
@@ -60,7 +63,9 @@ pub fn verdict(solver: &Solver, verdict: &Verdict, screen: Screen) -> Result<Str
     if program.answer.is_some() {
         let answer = program.enums.text(&solver.answer(verdict.solution.as_ref())?);
         if verdict.solution.as_ref().is_none_or(|solution| solution.cost.to_string() != answer) {
-            _ = writeln!(out, "Answer: {}", one_line(&answer));
+            let lead = if answer.contains('\n') { "\n  " } else { " " };
+            let lines: String = answer.split('\n').map(|line| lead.to_owned() + &one_line(line)).collect();
+            _ = writeln!(out, "Answer:{lines}");
         }
     }
     match &verdict.solution {

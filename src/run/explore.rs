@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use super::{Failure, Solver, once};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::{MAX_DRAWN_MOVES, MAX_DRAWN_STATES, counted, grouped};
-use crate::search::{self, Exploration, Graph};
+use crate::limits::{Budget, Limit, Limits, MAX_DRAWN_MOVES, MAX_DRAWN_STATES, counted, grouped};
+use crate::search::{self, Exploration, Graph, Search, Stop};
 
 /// A state graph. The start is state 0.
 #[derive(Default)]
@@ -35,10 +35,14 @@ impl Solver<'_> {
             let error = Diagnostic::new(Code::TooLarge, format!("the graph is too large to draw: it has {found}"));
             Failure::Error(error.help(format!("a drawing has at most {most}; make the puzzle smaller with `--set`")))
         };
-        let (Some(search), exploration) = (self.search(), self.explore()?) else { return Ok(Drawing::default()) };
-        if exploration.states() > MAX_DRAWN_STATES {
-            return Err(too_large(counted(exploration.states(), "state"), grouped(MAX_DRAWN_STATES)));
+        let Some(search) = self.search() else { return Ok(Drawing::default()) };
+        // A capped walk comes first, so that a vast space is refused at once. Any other stop is met again below.
+        let capped = Budget::new(Limits { max_states: Some(MAX_DRAWN_STATES), ..self.budget.limits().clone() });
+        if let Err(Stop::Limit(Limit::States(_))) = search::explore(Search { budget: &capped, ..search }, false) {
+            let found = format!("more than {}", counted(MAX_DRAWN_STATES, "state"));
+            return Err(too_large(found, grouped(MAX_DRAWN_STATES)));
         }
+        let exploration = self.explore()?;
         let graph = Graph::new(search).map_err(|stop| self.stopped(stop))?;
         // The solution's moves, each as the two states that it joins and its cost.
         let (mut solution, mut at) = (Vec::new(), 0);
