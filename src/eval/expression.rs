@@ -97,7 +97,12 @@ impl Evaluator<'_> {
         let result = apply(op, values, enums).map_err(|error| self.blame(error, span, operands, values))?;
         let work = match op {
             Op::Index
-            | Op::Builtin(Builtin::Len | Builtin::Keys | Builtin::Values | Builtin::First | Builtin::Last) => 0,
+            | Op::Builtin(Builtin::Len | Builtin::Keys | Builtin::Values | Builtin::First | Builtin::Last) => {
+                // A text's characters have to be counted.
+                values[0].as_text().map_or(0, |text| text.len() / 256)
+            }
+            Op::Builtin(Builtin::Rows | Builtin::Cols) => values[0].stored().isqrt(),
+            Op::Builtin(Builtin::Cells) if values.len() == 1 => 0,
             Op::Builtin(Builtin::Distances) | Op::Slice { .. } | Op::Tuple | Op::List | Op::Set | Op::Table => {
                 result.stored()
             }

@@ -17,8 +17,10 @@ pub fn call(builtin: Builtin, arguments: &[Value]) -> Result<Value, Diagnostic> 
         (Builtin::Grid, [Value::Text(text)]) => grid(&text.lines().map(Value::text).collect::<Vec<_>>()),
         (Builtin::Grid, [Value::List(rows)]) => grid(rows),
         (Builtin::Rows | Builtin::Cols, [Value::Table(table)]) => {
-            let last =
-                table.keys.iter().filter_map(|cell| cell.part(usize::from(builtin == Builtin::Cols))?.as_int()).max();
+            let last = match builtin {
+                Builtin::Rows => table.keys.last().and_then(|cell| cell.part(0)?.as_int()),
+                _ => last_column(&table.keys),
+            };
             last.map_or(Some(0), |last| last.checked_add(1)).map(Value::Int).ok_or_else(overflow)
         }
         (Builtin::Cells, [Value::Table(table)]) => Ok(Value::Set(table.keys.clone())),
@@ -44,6 +46,17 @@ pub fn call(builtin: Builtin, arguments: &[Value]) -> Result<Value, Diagnostic> 
         (Builtin::Distances, [from, Value::Set(within), steps]) => distances(from, within, steps),
         _ => Err(ill_typed()),
     }
+}
+
+/// Looks only at the end of each row, so that `cols(g)` is cheap enough to call for every cell.
+fn last_column(cells: &Set) -> Option<i64> {
+    let Set::Items(cells) = cells else { return None };
+    let (mut rest, mut last) = (&cells[..], None);
+    while let Some(&Value::Pair(row, col)) = rest.last() {
+        last = last.max(Some(col));
+        rest = &rest[..rest.partition_point(|cell| matches!(cell, Value::Pair(above, _) if *above < row))];
+    }
+    last
 }
 
 fn grid(rows: &[Value]) -> Result<Value, Diagnostic> {

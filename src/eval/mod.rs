@@ -87,6 +87,8 @@ pub struct Evaluator<'a> {
 }
 
 const POLL_EVERY: u64 = 1 << 16;
+/// Early, because each constant has an evaluator of its own, and many of them can fill the memory together.
+const FIRST_MEMORY_POLL: u64 = 1 << 19;
 const MEMORY_POLL_EVERY: u64 = 1 << 22;
 
 impl<'a> Evaluator<'a> {
@@ -109,7 +111,7 @@ impl<'a> Evaluator<'a> {
             work: 0,
             work_limit: MAX_WORK,
             next_poll: POLL_EVERY,
-            next_memory_poll: MEMORY_POLL_EVERY,
+            next_memory_poll: FIRST_MEMORY_POLL,
         }
     }
 

@@ -9,10 +9,12 @@ use super::tokens::{Kind, Token, scan};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits::MAX_DIAGNOSTICS;
 
+const MOST_RESCANNED: usize = 200_000;
+
 pub fn repaired(source: &str) -> (String, Vec<Token>, Vec<Diagnostic>) {
     let (mut text, mut errors) = (source.to_owned(), Vec::<Diagnostic>::new());
     let mut tokens = scan(source, Span::new(0, source.len()));
-    let (mut index, mut depth) = (0, 0usize);
+    let (mut index, mut depth, mut rescanned) = (0, 0usize, 0);
     while let Some(&token) = tokens.get(index).filter(|_| errors.len() <= MAX_DIAGNOSTICS) {
         let Some((span, mended, error)) = mend(&text, &tokens, index, depth) else {
             match token.of(&text) {
@@ -31,11 +33,16 @@ pub fn repaired(source: &str) -> (String, Vec<Token>, Vec<Diagnostic>) {
         let end = text[span.end..].find('\n').map_or(text.len(), |at| span.end + at);
         let stale = tokens.partition_point(|token| token.span.start < end);
         let end = end.max(tokens[stale - 1].span.end);
+        rescanned += end - span.start;
         tokens.splice(index..stale, scan(&text, Span::new(span.start, end)));
         let same_line = |last: &Diagnostic| last.span().is_some_and(|at| !text[at.start..span.start].contains('\n'));
         match errors.last_mut().filter(|last| last.message == error.message && same_line(last)) {
             Some(last) if last.labels.len() < 8 => last.labels.extend(error.labels.iter().cloned()),
             _ => errors.push(error),
+        }
+        // A long line full of such mistakes would take quadratic time. What was found is enough to go on with.
+        if rescanned > MOST_RESCANNED {
+            return (text, Vec::new(), errors);
         }
     }
     (text, tokens, errors)
@@ -50,7 +57,7 @@ fn mend(text: &str, tokens: &[Token], index: usize, depth: usize) -> Option<(Spa
     }
     // Most symbols need no mending, and finding each one's line end would be quadratic in a long line.
     if token.kind == Kind::Symbol
-        && rest.starts_with(|c: char| c.is_ascii())
+        && rest.starts_with(|c| curly_quote(c).is_none() && plain_form(c).is_none())
         && !["/*", "//", "-- ", "```"].iter().any(|opener| rest.starts_with(opener))
     {
         return None;

@@ -224,4 +224,13 @@ impl Iterator for Walk {
             }
         }
     }
+
+    /// Lets `collect` take just the memory that it needs.
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        match self {
+            Walk::Range(range) => range.size_hint(),
+            Walk::Items(items, next) => (items.len().saturating_sub(*next), Some(items.len())),
+            Walk::Characters(text, _) => (0, Some(text.len())),
+        }
+    }
 }
