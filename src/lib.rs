@@ -22,6 +22,9 @@ mod diagnostic;
 mod eval;
 mod facade;
 mod format;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod input;
 mod limits;
 mod lsp;

@@ -1,0 +1,90 @@
+//! What must hold for any text at all. The fuzz targets and the property tests both run these.
+
+use std::sync::Arc;
+
+use crate::check::check;
+use crate::diagnostic::{Code, Diagnostic, Source, Style};
+use crate::input::{Reader, conform, read_moves, read_value};
+use crate::limits::with_deep_stack;
+use crate::syntax::ast::Cases;
+use crate::value::{Cells, Enums, Format, Value};
+
+/// Checks `bytes` as a puzzle file.
+pub fn puzzle(bytes: &[u8]) {
+    match Source::decode("a.pz", bytes) {
+        Ok(source) => with_deep_stack(|| check(&source, true).diagnostics.iter().for_each(assert_presentable)),
+        Err(error) => assert_presentable(&error),
+    }
+}
+
+/// Reads `bytes` as input in every way there is. The first bytes choose the declared types.
+pub fn input(bytes: &[u8]) {
+    let Some((choices, rest)) = bytes.split_first_chunk::<12>() else { return };
+    let Ok(source) = Source::decode("input", rest) else { return };
+    let mut choices = choices.iter().copied();
+    let cases = [None, Some(Cases::All), Some(Cases::Counted), Some(Cases::Until("0 0".into()))];
+    let choice = usize::from(choices.next().unwrap_or(0));
+    let formats: Vec<_> = (0..=choice / 4 % 3).map(|_| format(&mut choices)).collect();
+    let enums = Enums::default();
+    let errors = [
+        instances(&source, cases[choice % 4].clone(), &formats).err(),
+        read_value(&source, "x", &formats[0], &enums).err(),
+        read_moves(&source, &[("a", &formats), ("b", &[])], &enums).err(),
+    ];
+    errors.iter().flatten().for_each(assert_presentable);
+    if let Format::Grid(..) = formats[0] {
+        _ = conform(Value::text(&source.text), "x", &formats[0], &enums);
+    }
+}
+
+/// The values of each instance.
+pub(crate) fn instances(
+    source: &Arc<Source>,
+    cases: Option<Cases>,
+    formats: &[Format<usize>],
+) -> Result<Vec<Vec<Value>>, Diagnostic> {
+    let (mut reader, enums, mut all) = (Reader::new(source.clone(), cases), Enums::default(), Vec::new());
+    while reader.begin(&formats[0], &enums)? {
+        all.push(formats.iter().map(|format| reader.read("x", format, &enums)).collect::<Result<_, _>>()?);
+        reader.end()?;
+        reader.take_note();
+        assert!(all.len() <= source.text.len(), "an instance took no text");
+    }
+    Ok(all)
+}
+
+fn format(choices: &mut impl Iterator<Item = u8>) -> Format<usize> {
+    let choice = usize::from(choices.next().unwrap_or(0));
+    let size = (choice / 12 % 8).checked_sub(4);
+    match choice % 12 {
+        0 => Format::Int,
+        1 => Format::Bool,
+        2 => Format::Text,
+        3 => Format::Enum(0),
+        4 => Format::Tuple(vec![format(choices), format(choices)]),
+        5 => Format::List(format(choices).into(), size),
+        6 => Format::Set(format(choices).into(), size),
+        7 => Format::Table([format(choices), format(choices)].into()),
+        8 => Format::Grid(Cells::Ints, size),
+        9 => Format::Grid(Cells::Characters, size),
+        10 => Format::Grid(Cells::Alphabet("#.a1".into()), size),
+        _ => Format::Grid(Cells::Alphabet("#.[;' 酒".into()), size),
+    }
+}
+
+/// A diagnostic says what to do, points at real text, can be drawn, and keeps the grammar's names to itself.
+pub(crate) fn assert_presentable(diagnostic: &Diagnostic) {
+    let drawn = diagnostic.render(Style::default());
+    assert!(diagnostic.help.is_some() && diagnostic.code != Code::Internal, "{drawn}");
+    assert!(!drawn.contains(|c: char| c.is_control() && c != '\n' && c != '\t'), "{drawn:?}");
+    let text = diagnostic.source.as_ref().map_or("", |source| &source.text);
+    assert!(diagnostic.labels.iter().all(|label| text.get(label.span.start..label.span.end).is_some()), "{drawn}");
+    for rule in ["kw_", "_decl", "_stmt", "type_spec", "open_paren", "close_", "block_item", "EOI"] {
+        assert!(!drawn.contains(rule) || text.contains(rule), "{drawn}");
+    }
+}
+
+#[cfg(test)]
+mod mutation_tests;
+#[cfg(test)]
+mod property_tests;
