@@ -13,6 +13,8 @@ mod lower;
 #[cfg(feature = "native")]
 mod native;
 mod space;
+#[cfg(all(test, feature = "native"))]
+mod tests;
 
 pub use binding::{Binding, conform};
 pub use instance::{Instance, Played};

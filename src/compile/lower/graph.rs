@@ -105,6 +105,17 @@ pub struct Graph {
     pub weight: usize,
 }
 
+impl Node {
+    /// About how many instructions it takes.
+    pub fn weight(self) -> usize {
+        match self {
+            Node::Const(_) => 0,
+            Node::Flood(_) => 100,
+            _ => 1,
+        }
+    }
+}
+
 impl Bin {
     pub fn apply(self, a: i64, b: i64) -> i64 {
         match self {
@@ -158,7 +169,7 @@ impl Bin {
                     b.min(d)
                 },
             ),
-            Bin::Or | Bin::Xor if a >= 0 && c >= 0 => (0, ones()),
+            Bin::Or | Bin::Xor if a >= 0 && c >= 0 => (if self == Bin::Or { a.max(c) } else { 0 }, ones()),
             Bin::ShiftLeft if a >= 0 && c >= 0 && d < i64::from(b.leading_zeros()) => (a << c, b << d),
             Bin::ShiftRight if c >= 0 && d < 64 && (a >= 0 || c > 0) => {
                 (0, (if a >= 0 { b as u64 } else { u64::MAX } >> c) as i64)
@@ -244,11 +255,7 @@ impl Graph {
         if least == most && !matches!(node, Node::Const(_) | Node::Counter(..)) {
             return self.int(least);
         }
-        self.weight += match node {
-            Node::Const(_) => 0,
-            Node::Flood(_) => 100,
-            _ => 1,
-        };
+        self.weight += node.weight();
         let id = Id(self.nodes.len() as u32);
         self.nodes.push((node, least, most));
         self.known.insert(node, id);

@@ -1,5 +1,7 @@
 //! Lowers the moves and the other declarations, each to a kernel.
 
+use rustc_hash::FxHashSet;
+
 use super::graph::{Bin, FALSE, Graph, Id, Node, TRUE, ZERO};
 use super::symbol::{Class, Sym};
 use super::{Effect, Kernel, Lowered, Lowerer, Over, Scope, Setting, Stop, unsupported};
@@ -8,7 +10,7 @@ use crate::eval::distinct;
 use crate::value::{Set, Value};
 
 /// Code of less weight is run whether or not it is needed: that is faster than a branch that cannot be predicted.
-const WORTH_A_BRANCH: usize = 48;
+const WORTH_A_BRANCH: usize = 64;
 const MOST_WEIGHT: usize = 200_000;
 /// The most words that the moves of one state may emit.
 const MOST_EMITTED: usize = 1 << 20;
@@ -39,6 +41,24 @@ fn emitted(effects: &[Effect], graph: &Graph) -> usize {
         Effect::Loop { counter, body, .. } => emitted(body, graph).saturating_mul(graph.spread(*counter) as usize),
     };
     effects.iter().map(each).fold(0, usize::saturating_add)
+}
+
+/// Whether these effects are worth branching round. The first `shared` nodes are computed anyway.
+fn is_costly(effects: &[Effect], graph: &Graph, shared: usize) -> bool {
+    let own = |effect: &Effect| match effect {
+        Effect::Loop { .. } => WORTH_A_BRANCH,
+        Effect::When(..) => 4,
+        _ => 2,
+    };
+    let (mut weight, mut seen) = (effects.iter().map(own).sum::<usize>(), FxHashSet::default());
+    let mut waiting: Vec<Id> = effects.iter().flat_map(Effect::inputs).collect();
+    while let Some(id) = waiting.pop().filter(|_| weight < WORTH_A_BRANCH) {
+        if id.0 as usize >= shared && seen.insert(id) {
+            weight += graph.node(id).weight();
+            waiting.extend(graph.operands(id));
+        }
+    }
+    weight >= WORTH_A_BRANCH
 }
 
 impl<'a> Setting<'a> {
@@ -172,7 +192,7 @@ impl<'a> Lowerer<'a> {
     /// Notes that nothing more of this move matters unless the guard holds.
     pub(super) fn gate(&mut self) {
         if self.guard != self.gates.last().map_or(TRUE, |gate| gate.0) {
-            self.gates.push((self.guard, self.effects.len(), self.graph.weight));
+            self.gates.push((self.guard, self.effects.len(), self.graph.len()));
         }
     }
 
@@ -184,12 +204,10 @@ impl<'a> Lowerer<'a> {
             inside(this)
         })?;
         self.scope = scope;
-        let mut end = self.graph.weight;
-        for (guard, first, weight) in self.gates.split_off(gates).into_iter().rev() {
-            if end - weight >= WORTH_A_BRANCH && first < self.effects.len() {
+        for (guard, first, nodes) in self.gates.split_off(gates).into_iter().rev() {
+            if is_costly(&self.effects[first..], &self.graph, nodes) {
                 let skipped = self.effects.split_off(first);
                 self.effects.push(Effect::When(guard, skipped));
-                end = weight;
             }
         }
         Ok(())
@@ -262,7 +280,7 @@ impl<'a> Lowerer<'a> {
         self.gated(TRUE, |this| body(this, counter))?;
         let body = self.effects.split_off(first);
         self.effects.push(Effect::Loop { counter, over, body });
-        self.graph.weight += WORTH_A_BRANCH;
+
         Ok(())
     }
 

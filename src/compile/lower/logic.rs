@@ -96,12 +96,30 @@ impl Graph {
             }
             _ => None,
         };
-        let (left, right) = (disjoint(a)?, disjoint(b)?);
+        let (left, right) = (disjoint(a), disjoint(b)?);
+        let Some(left) = left else {
+            return right.into_iter().find_map(|(mask, other)| self.folded_into_mask(a, mask, other));
+        };
         let (shared, x, y) = left
             .into_iter()
             .find_map(|(shared, x)| right.iter().find(|other| other.0 == shared).map(|other| (shared, x, other.1)))?;
         let either = self.binary(Bin::Or, x, y);
         let both = self.binary(Bin::And, shared, either);
+        Some(self.with(Bin::Equal, both, 0))
+    }
+
+    /// `test and mask & other == 0` as one test, if `test` and `mask` depend on one node and `other` is never zero.
+    fn folded_into_mask(&mut self, test: Id, mask: Id, other: Id) -> Option<Id> {
+        let ((subject, passes), (same, masks)) = (self.profile(test)?, self.profile(mask)?);
+        (subject == same && self.range(other).0 > 0 && matches!(self.node(mask), Node::Lookup(..))).then_some(())?;
+        let ones = crate::compile::domain::mask(64 - self.range(other).1.leading_zeros()) as i64;
+        let masks: Vec<_> = passes
+            .iter()
+            .zip(masks.iter())
+            .map(|(&passes, &mask)| Some(if passes != 0 { mask } else { ones }))
+            .collect();
+        let mask = self.lookup(subject, &masks);
+        let both = self.binary(Bin::And, mask, other);
         Some(self.with(Bin::Equal, both, 0))
     }
 

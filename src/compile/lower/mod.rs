@@ -47,6 +47,18 @@ pub enum Effect {
     Move(usize, Vec<Effect>),
 }
 
+impl Effect {
+    /// The nodes that it needs itself, before any of its body.
+    pub fn inputs(&self) -> Vec<Id> {
+        match self {
+            Effect::Trap(id) | Effect::When(id, _) | Effect::Loop { over: Over::Bits(id), .. } => vec![*id],
+            Effect::Emit { guard, words, cost } => words.iter().chain(cost).chain([guard]).copied().collect(),
+            Effect::Loop { over: Over::Range(first, last), .. } => vec![*first, *last],
+            Effect::Move(..) => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Over {
     /// The place of each set bit.
@@ -113,7 +125,7 @@ struct Lowerer<'a> {
     scope: Scope,
     effects: Vec<Effect>,
     exits: statement::Exits,
-    /// The places where the rest of a move could be skipped: the guard, and the effects and the weight so far.
+    /// The places where the rest of a move could be skipped: the guard, and how many effects and nodes there were.
     gates: Vec<(Id, usize, usize)>,
     loops: usize,
     most_weight: usize,

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compile::lower::graph::{Graph, Id, Node};
-use crate::compile::lower::{Effect, Kernel, Over};
+use crate::compile::lower::{Effect, Kernel};
 
 /// Regions are the kernel (0) and its `When`s and loops, numbered in the order in which they begin.
 pub struct Schedule {
@@ -15,16 +15,6 @@ pub struct Schedule {
     loop_of: FxHashMap<Id, usize>,
     /// The floods whose distances are used.
     pub measured_floods: FxHashSet<Id>,
-}
-
-/// The nodes that an effect itself needs, before any of its body.
-pub fn inputs(effect: &Effect) -> Vec<Id> {
-    match effect {
-        Effect::Trap(id) | Effect::When(id, _) | Effect::Loop { over: Over::Bits(id), .. } => vec![*id],
-        Effect::Emit { guard, words, cost } => words.iter().chain(cost).chain([guard]).copied().collect(),
-        Effect::Loop { over: Over::Range(first, last), .. } => vec![*first, *last],
-        Effect::Move(..) => Vec::new(),
-    }
 }
 
 impl Schedule {
@@ -65,7 +55,7 @@ impl Schedule {
 
     fn visit(&mut self, effects: &[Effect], region: usize) {
         for effect in effects {
-            inputs(effect).into_iter().for_each(|id| self.use_in(id, region));
+            effect.inputs().into_iter().for_each(|id| self.use_in(id, region));
             match effect {
                 Effect::When(_, body) | Effect::Loop { body, .. } => {
                     let inner = self.regions.len();
@@ -95,7 +85,7 @@ impl Schedule {
     pub fn imports(&self, graph: &Graph, body: &[Effect], region: usize) -> Vec<Id> {
         let (mut effects, mut waiting) = (body.iter().collect::<Vec<_>>(), Vec::new());
         while let Some(effect) = effects.pop() {
-            waiting.extend(inputs(effect));
+            waiting.extend(effect.inputs());
             if let Effect::When(_, inner) | Effect::Loop { body: inner, .. } | Effect::Move(_, inner) = effect {
                 effects.extend(inner);
             }
