@@ -1,4 +1,4 @@
-//! `pz examples`, `pz completions`, and the file that `--html` writes. `tests/web` runs that page in a browser.
+//! `pz examples`, `pz completions`, the help, and the file that `--html` writes. `tests/web` runs that page in a browser.
 
 mod common;
 
@@ -33,6 +33,13 @@ fn completions_know_the_commands_and_their_options() {
         assert!(script.contains("explore") && script.contains("max-states"), "{shell}");
     }
     assert_eq!(pz(&["completions", "nosuch"]).status, 2);
+}
+
+#[test]
+fn a_bare_pz_says_how_to_begin() {
+    let output = pz(&[]);
+    assert!((output.stdout + &output.stderr).contains("pz examples wine > wine.pz"));
+    assert!(pz(&["solve", "--help"]).stdout.contains("Examples:"));
 }
 
 fn data_of(page: &str) -> Value {

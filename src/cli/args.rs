@@ -11,9 +11,35 @@ use crate::limits::{Limits, MAX_THREADS};
 use crate::run::Options;
 use crate::search::Strategy;
 
+const TO_BEGIN: &str = "\
+To begin:
+  pz examples                   list the bundled puzzles
+  pz examples wine > wine.pz    save one, to read and to change
+  pz solve wine.pz              solve it
+  pz play wine.pz               or try it yourself";
+
+const SOLVE_EXAMPLES: &str = "\
+Examples:
+  pz solve wine.pz --set target=2,4,1,2    change a param or an input
+  pz solve wine.pz targets.txt --answer    answer each instance of an input
+  pz solve hanoi.pz --html hanoi.html      write a page that replays it";
+
+const EXPLORE_EXAMPLES: &str = "\
+Examples:
+  pz explore wine.pz
+  pz explore wolf.pz --dot - | dot -Tsvg > wolf.svg";
+
+const VERIFY_EXAMPLES: &str = "\
+Example:
+  printf 'pour(0, 3)\\npour(3, 1)\\n' | pz verify wine.pz --moves -";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Example, for ~/.bashrc:
+  source <(pz completions bash)";
+
 /// Finds the shortest solution of a puzzle, or proves that there is none.
 #[derive(Parser)]
-#[command(name = "pz", version)]
+#[command(name = "pz", version, after_help = TO_BEGIN)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -22,14 +48,17 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Find a solution, or prove that there is none
+    #[command(after_help = SOLVE_EXAMPLES)]
     Solve(Solve),
     /// Report every error and warning, without searching
     Check(Check),
     /// Run the `test` lines of these files, and of the .pz files in these folders
     Test(Test),
     /// Visit every reachable state: their number, their depths and the farthest ones
+    #[command(after_help = EXPLORE_EXAMPLES)]
     Explore(Explore),
     /// Replay a list of moves: is each legal, and is the goal reached?
+    #[command(after_help = VERIFY_EXAMPLES)]
     Verify(Verify),
     /// Play the puzzle in the terminal, with undo and hints
     Play(Play),
@@ -44,6 +73,7 @@ pub enum Command {
         stdio: bool,
     },
     /// Print the script that completes pz's commands in a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions { shell: clap_complete::Shell },
 }
 
