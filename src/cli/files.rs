@@ -77,6 +77,7 @@ pub fn write(path: &Path, text: &str, console: &mut Console) -> Result<(), Diagn
         let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
         file.write_all(text.as_bytes())?;
         file.as_file().set_permissions(old.permissions())?;
+        file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(|error| error.error)
     };
     replace().map_err(|error| Diagnostic::new(Code::Io, format!("cannot write {}: {error}", path.display())))

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
-use crate::limits::with_deep_stack;
+use crate::limits::{MAX_PUZZLE_BYTES, with_deep_stack};
 use crate::syntax::tokens::{Kind, scan};
 use crate::syntax::{Role, parse};
 
@@ -19,6 +19,10 @@ pub fn format(source: &Arc<Source>) -> Result<String, Vec<Diagnostic>> {
     let located = |errors: Vec<Diagnostic>| errors.into_iter().map(|error| error.within(source)).collect::<Vec<_>>();
     let before = pieces(&source.text).map_err(located)?;
     let formatted = lines::lay_out(&before);
+    if formatted.len() > MAX_PUZZLE_BYTES {
+        let error = Diagnostic::new(Code::TooLarge, format!("{} would be too large once formatted", source.name));
+        return Err(vec![error.help("keep large data in an input file, and read it with `input`")]);
+    }
     // The result will replace the user's file, so it must be seen to read the same.
     if pieces(&formatted).is_ok_and(|after| meaning(&after).eq(meaning(&before))) {
         return Ok(formatted);
