@@ -104,7 +104,11 @@ fn a_list_of_single_values_is_one_line() {
         &["3 1\n6 4 5 4", "3,1,\n\n4..6", "[3,\n 1] {4, 5, 6}", "xs = (3, 1), s = 4..<7", "【3，1】\n[4 5 6]"],
     );
     reads(inputs, "(xs, s)", "([], {})", &["[] {}"]);
-    refuses(inputs, "bad_input", &[("[3, 1}\n4", 1, 6), ("[3, x]\n4", 1, 5), ("1..3\n4", 1, 1), ("[3]4", 1, 4)]);
+    refuses(
+        inputs,
+        "bad_input",
+        &[("[3, 1}\n4", 1, 6), ("[3, x]\n4", 1, 5), ("1..3\n4", 1, 1), ("[3]4", 1, 4), ("3,,1\n4", 1, 2)],
+    );
     refuses(inputs, "missing_input", &[("[3, 1", 1, 6)]);
     reads(
         "input ws: list of text",

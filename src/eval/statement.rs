@@ -7,6 +7,9 @@ use crate::check::tree::{Action, Block, Expr, Operator, Place, Root, Statement, 
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::value::Value;
 
+/// Only a `while` can run for ever, so each turn counts as ten steps of work, and an endless one is refused sooner.
+const WHILE_TURN_SURCHARGE: u64 = 9;
+
 /// How a statement ended.
 pub(super) enum Flow {
     Next,
@@ -68,6 +71,7 @@ impl Evaluator<'_> {
             Action::While(condition, body) => {
                 let mut turns = 0;
                 while self.truth(condition)? {
+                    self.work += WHILE_TURN_SURCHARGE;
                     turns += 1;
                     self.longest_while = self.longest_while.max(turns);
                     if let Some(flow) = self.turn(body, Span::new(span.start, condition.span.end))? {

@@ -73,6 +73,7 @@ impl Scanner<'_> {
             }
             _ => {
                 self.expect_more(format)?;
+                self.refuse_empty_field()?;
                 let word = self.take_while(|c| c != '\n' && !is_separator(c));
                 if matches!(format, Format::Text) { self.stored_text(word) } else { self.single(word, format) }
             }
@@ -92,6 +93,18 @@ impl Scanner<'_> {
             }
             Some(_) => Ok(()),
         }
+    }
+
+    /// Passing over the gap in `9,,0` would move every later value up by one.
+    fn refuse_empty_field(&self) -> Read<()> {
+        let before = self.text[..self.at].trim_end_matches(is_separator);
+        let gap = &self.text[before.len()..self.at];
+        if before.is_empty() || before.ends_with('\n') || gap.matches(|c| !is_space(c)).count() < 2 {
+            return Ok(());
+        }
+        Err(Diagnostic::new(Code::BadInput, format!("a value of `{}` is missing here", self.name))
+            .label(self.span(gap), "nothing between the separators")
+            .help("fill the value in, or remove a separator"))
     }
 
     pub fn stored_text(&self, text: &str) -> Read<Value> {
