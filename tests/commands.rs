@@ -246,6 +246,17 @@ fn stats_go_to_stderr() {
 }
 
 #[test]
+fn all_gives_no_common_length_to_solutions_that_only_cost_the_same() {
+    let output = run("solve", &FARES.replace("cost 9", "cost 4"), &["--all"]);
+    assert!(output.stdout.starts_with("2 cheapest solutions, at a cost of 4.\n"), "{}", output.stdout);
+}
+
+#[test]
+fn a_file_named_without_its_extension_is_suggested() {
+    assert!(pz(&["solve", "puzzles/wine"]).stderr.contains("did you mean `wine.pz`?"));
+}
+
+#[test]
 fn all_streams_and_a_closed_pipe_ends_it_quietly() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pz"));
     command.args(["solve", "puzzles/paths.pz", "--set", "size=30,30", "--all"]).current_dir(env!("CARGO_MANIFEST_DIR"));

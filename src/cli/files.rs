@@ -23,8 +23,10 @@ fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
             let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
             let others = std::fs::read_dir(folder).into_iter().flatten().flatten().take(1000);
             let others: Vec<String> = others.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let names = || others.iter().map(String::as_str);
             let near =
-                closest(&path.file_name().unwrap_or_default().to_string_lossy(), others.iter().map(String::as_str));
+                names().find(|other| other.strip_suffix(".pz") == Some(&name)).or_else(|| closest(&name, names()));
             cannot("there is no such file").help("check the path; `-` is standard input").did_you_mean(near)
         }
         ErrorKind::IsADirectory => cannot("it is a folder").help("name a file in it"),

@@ -95,11 +95,12 @@ impl Printer<'_> {
             };
             number += 1;
             if number == 1 {
-                console.print(format!(
-                    "{} in {}.\n",
-                    counted(solver.count()?, "cheapest solution"),
-                    text::length(solver, solution)
-                ));
+                // With costs, the cheapest solutions need not all be equally long.
+                let measure = match solver.instance.program.cost {
+                    Some(_) => format!("at a cost of {}", grouped(solution.cost)),
+                    None => format!("of {}", counted(solution.steps.len(), "step")),
+                };
+                console.print(format!("{}, {measure}.\n", counted(solver.count()?, "cheapest solution")));
             }
             console.print(format!(
                 "\n{}{}",
