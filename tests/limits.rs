@@ -111,6 +111,36 @@ fn an_endless_search_stops_at_each_limit() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_terminal_shows_progress_and_ctrl_c_says_how_far_the_search_got() {
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.pz"), ENDLESS).unwrap();
+    let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_pz"));
+    command.args(["solve", "a.pz", "--timeout", "60s", "--threads", "1"]);
+    command.cwd(folder.path());
+    command.env("TERM", "xterm");
+    let terminal = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut child = terminal.slave.spawn_command(command).unwrap();
+    drop(terminal.slave);
+    let (mut screen, mut keys) = (terminal.master.try_clone_reader().unwrap(), terminal.master.take_writer().unwrap());
+    let mut seen = Vec::new();
+    let mut wait_for = |words: &str| {
+        while !String::from_utf8_lossy(&seen).contains(words) {
+            let mut chunk = [0; 1024];
+            let length = screen.read(&mut chunk).unwrap_or(0);
+            assert!(length > 0, "no {words:?} in {}", String::from_utf8_lossy(&seen));
+            seen.extend(&chunk[..length]);
+        }
+    };
+    wait_for("states/s");
+    keys.write_all(b"\x03").unwrap();
+    wait_for("had visited");
+    assert_eq!(child.wait().unwrap().exit_code(), 130);
+}
+
+#[test]
 fn only_the_first_hundred_errors_are_shown() {
     assert_eq!(run("check", &"const a = = 1\n".repeat(500), &["--json"]).json().len(), 100);
 }

@@ -92,13 +92,6 @@ pub fn parse(source: &str) -> Parsed {
     builder.parsed
 }
 
-/// Parses the part of `source` at `span` as one expression.
-pub fn parse_expression(source: &str, span: Span) -> Result<ast::Expr, Diagnostic> {
-    let mut builder = Builder::new(source, &[]);
-    let expression = builder.embedded_expression(span);
-    builder.parsed.errors.into_iter().next().map_or(Ok(expression), Err)
-}
-
 /// Turns pest's pairs into the tree.
 struct Builder<'a> {
     text: &'a str,

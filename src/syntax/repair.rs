@@ -70,8 +70,8 @@ fn mend(text: &str, tokens: &[Token], index: usize, depth: usize) -> Option<(Spa
         let error = Diagnostic::new(Code::ForeignSyntax, format!("`{opener}` does not start a comment"));
         error.label(Span::new(start, start + 2), "not a comment").help("start each line of a comment with `#`")
     };
-    if rest.starts_with("/*") {
-        let length = rest[2..].find("*/").map_or(line.len(), |at| at + 4);
+    if let Some(inside) = rest.strip_prefix("/*") {
+        let length = inside.find("*/").map_or(line.len(), |at| at + 4);
         let blank = rest[..length].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
         return Some((Span::new(start, start + length), blank, comment("/*")));
     }
