@@ -1,34 +1,53 @@
-//! IDA*: depth-first passes under a rising bound. It remembers only the current path.
+//! IDA*: depth-first passes under a rising bound. It remembers only what lies along the current paths.
+//!
+//! A few siblings and cousins go down together, so that the problem is asked about many states at once.
+
+use std::ops::Range;
 
 use super::words::{by_width, hash, known, same};
 use super::{Flaw, Measure, Path, Search, Step, Stop, Successors, estimate_flaw};
 
-/// A successor within the bound. Its state is at the same index in `Pass::states`.
+/// A state within the bound. Its words are at the same index in `Pass::states`.
 #[derive(Clone, Copy)]
 struct Entry {
     cost: i64,
     estimate: i64,
-    entered: bool,
+    /// The start is its own parent.
+    parent: usize,
 }
 
-const FILTER_BITS: u32 = 12;
+/// The entries of one depth: those that are on the current paths, and after them up to `end`, those still to try.
+struct Level {
+    entered: Range<usize>,
+    end: usize,
+}
+
+const FILTER_BITS: u32 = 16;
+/// How many entries go down together, and about how many may be on the paths before fewer do.
+const MOST_TOGETHER: usize = 48;
+const MOST_ENTERED: usize = 4096;
 
 struct Pass<'a> {
     search: Search<'a>,
     entries: Vec<Entry>,
     states: Vec<u64>,
-    /// The entries that are on the path.
-    path: Vec<usize>,
-    /// How many states of the path have each hash, so that the path is scanned only for a likely repeat.
+    levels: Vec<Level>,
+    /// How many entered states have each hash, so that a path is scanned only for a likely repeat.
     filter: Vec<u32>,
     visited: u64,
     deepest: u64,
+    /// The least total that has passed the bound.
+    beyond: Option<i64>,
 }
 
-enum Ending {
-    Solved,
-    /// The least total that passed the bound, if any did.
-    Exhausted(Option<i64>),
+/// Buffers for one batch.
+#[derive(Default)]
+struct Batch {
+    successors: Successors,
+    /// The successors that do not just go back, each with its parent's entry and its price.
+    states: Vec<u64>,
+    moves: Vec<(usize, i64)>,
+    numbers: Vec<i64>,
 }
 
 pub fn solve(search: Search) -> Result<Option<Path>, Stop> {
@@ -37,21 +56,25 @@ pub fn solve(search: Search) -> Result<Option<Path>, Stop> {
     if let Some(flaw) = estimate_flaw(0, 0, estimate) {
         return Err(Stop::Flaw(flaw, Path::new()));
     }
-    let (entries, states, path) = Default::default();
-    let mut pass = Pass { search, entries, states, path, filter: vec![0; 1 << FILTER_BITS], visited: 0, deepest: 0 };
-    let mut bound = estimate;
-    loop {
-        search.budget.push(&mut pass.entries, Entry { cost: 0, estimate, entered: false })?;
-        search.budget.reserve(&mut pass.states, search.width())?;
-        pass.states.extend_from_slice(search.start);
-        let ending = by_width!(search.width(), run(&mut pass, bound));
-        search.budget.note(pass.visited, pass.deepest);
-        match ending? {
-            Ending::Solved => return Ok(Some(pass.steps())),
-            Ending::Exhausted(Some(next)) => bound = next,
-            Ending::Exhausted(None) => return Ok(None),
+    let (entries, states) = (vec![Entry { cost: 0, estimate, parent: 0 }], search.start.to_vec());
+    let mut pass = Pass {
+        search,
+        entries,
+        states,
+        levels: Vec::new(),
+        filter: vec![0; 1 << FILTER_BITS],
+        visited: 0,
+        deepest: 0,
+        beyond: Some(estimate),
+    };
+    let mut batch = Batch { successors: Successors::new(search.width()), ..Batch::default() };
+    while let Some(bound) = pass.beyond.take() {
+        pass.levels.push(Level { entered: 0..0, end: 1 });
+        if let Some(goal) = by_width!(search.width(), run(&mut pass, &mut batch, bound))? {
+            return Ok(Some(pass.path(goal)));
         }
     }
+    Ok(None)
 }
 
 #[inline(always)]
@@ -59,83 +82,137 @@ fn bucket(state: &[u64]) -> usize {
     (hash(state) >> (64 - FILTER_BITS)) as usize
 }
 
-fn run<const W: usize>(pass: &mut Pass, bound: i64) -> Result<Ending, Stop> {
-    let (search, width) = (pass.search, known::<W>(pass.search.width()));
-    let Search { problem, budget, .. } = search;
-    let (mut successors, mut numbers, mut beyond) = (Successors::new(width), Vec::new(), None::<i64>);
-    while let Some(top) = pass.entries.len().checked_sub(1) {
-        let entry = pass.entries[top];
-        let state = &pass.states[top * width..][..width];
-        if entry.entered {
-            pass.filter[bucket(state)] -= 1;
-            pass.path.pop();
-            pass.entries.pop();
-            pass.states.truncate(top * width);
+/// One pass. Gives the entry of a goal, if it meets one.
+fn run<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Result<Option<usize>, Stop> {
+    let (Search { problem, budget, .. }, width) = (pass.search, known::<W>(pass.search.width()));
+    let words = |entries: &Range<usize>| entries.start * width..entries.end * width;
+    while let (depth, Some(level)) = (pass.levels.len(), pass.levels.last_mut()) {
+        pass.states[words(&level.entered)].chunks_exact(width).for_each(|state| pass.filter[bucket(state)] -= 1);
+        let first = level.entered.end;
+        if first == level.end {
+            pass.levels.pop();
             continue;
         }
-        pass.entries[top].entered = true;
-        pass.filter[bucket(state)] += 1;
-        pass.deepest = pass.deepest.max(pass.path.len() as u64);
-        budget.push(&mut pass.path, top)?;
-        pass.visited += 1;
-        if pass.visited.is_multiple_of(1024) || pass.visited > budget.max_states() {
-            budget.visit(pass.visited, pass.deepest)?;
+        let allowed = (budget.max_states() - pass.visited).min((MOST_ENTERED / depth).min(MOST_TOGETHER) as u64);
+        level.entered = first..level.end.min(first + allowed.max(1) as usize);
+        let (entered, end) = (level.entered.clone(), level.end);
+        pass.entries.truncate(end);
+        pass.states.truncate(end * width);
+        let states = &pass.states[words(&entered)];
+        states.chunks_exact(width).for_each(|state| pass.filter[bucket(state)] += 1);
+        let before = pass.visited;
+        (pass.visited, pass.deepest) = (before + entered.len() as u64, pass.deepest.max(depth as u64 - 1));
+        budget.visit(pass.visited, pass.deepest)?;
+        if before / 1024 != pass.visited / 1024 {
             budget.poll()?;
         }
-        if search.measure_one(Measure::Goal, state, &mut numbers).map_err(|halt| halt.at(|| Ok(pass.steps())))? != 0 {
-            return match entry.estimate {
-                0 => Ok(Ending::Solved),
-                estimate => Err(Stop::Flaw(Flaw::EstimateAtGoal(estimate), pass.steps())),
+        let judged = problem.measure(Measure::Goal, states, &mut batch.numbers);
+        if let Some(goal) = batch.numbers.iter().position(|&is_goal| is_goal != 0).map(|at| first + at) {
+            return match pass.entries[goal].estimate {
+                0 => Ok(Some(goal)),
+                estimate => Err(Stop::Flaw(Flaw::EstimateAtGoal(estimate), pass.path(goal))),
             };
         }
-        problem.expand(state, &mut successors).map_err(|halt| halt.at(|| Ok(pass.steps())))?;
-        let measured = problem.measure(Measure::Estimate, successors.states(), &mut numbers);
-        measured.map_err(|halt| halt.at(|| Ok(pass.steps_through(&successors, numbers.len()))))?;
-        budget.reserve(&mut pass.entries, successors.len)?;
-        budget.reserve(&mut pass.states, successors.len * width)?;
-        for index in (0..successors.len).rev() {
-            let (next, price, estimate) =
-                (&successors.words[index * width..][..width], successors.costs[index], numbers[index]);
-            let (cost, overflowed) = entry.cost.overflowing_add(price);
-            if let Some(flaw) =
-                estimate_flaw(entry.estimate, price, estimate).or(overflowed.then_some(Flaw::CostOverflow))
-            {
-                return Err(Stop::Flaw(flaw, pass.steps_through(&successors, index)));
-            }
-            let total = cost.saturating_add(estimate);
-            if total > bound && beyond.is_some_and(|least| least <= total) {
-                continue;
-            }
-            // Never returning to the path is what makes the tree finite, free moves included.
-            let repeats = |&on: &usize| same(&pass.states[on * width..][..width], next);
-            if pass.filter[bucket(next)] > 0 && pass.path.iter().rev().any(repeats) {
-                continue;
-            }
-            if total > bound {
-                beyond = Some(total);
-            } else {
-                pass.entries.push(Entry { cost, estimate, entered: false });
-                pass.states.extend_from_slice(next);
-            }
+        judged.map_err(|halt| halt.at(|| Ok(pass.path(first + batch.numbers.len()))))?;
+        problem
+            .expand(states, &mut batch.successors)
+            .map_err(|halt| halt.at(|| Ok(pass.path(first + batch.successors.parents))))?;
+        let count = drop_returns::<W>(pass, batch, entered);
+        let measured = problem.measure(Measure::Estimate, &batch.states[..count * width], &mut batch.numbers);
+        measured.map_err(|halt| halt.at(|| Ok(pass.path_through(batch, batch.numbers.len()))))?;
+        admit::<W>(pass, batch, bound)?;
+        if pass.entries.len() > end {
+            budget.push(&mut pass.levels, Level { entered: end..end, end: pass.entries.len() })?;
         }
     }
-    Ok(Ending::Exhausted(beyond))
+    Ok(None)
+}
+
+/// Keeps the successors that are not their parent's parent, which is the commonest repeat by far. Gives their number.
+#[inline(always)]
+fn drop_returns<const W: usize>(pass: &Pass, batch: &mut Batch, entered: Range<usize>) -> usize {
+    let (Batch { successors, states, moves, .. }, width) = (batch, known::<W>(pass.search.width()));
+    if moves.len() < successors.len {
+        moves.resize(successors.len, (0, 0));
+        states.resize(successors.len * width, 0);
+    }
+    // A move's parent is found without a branch: by marking where each parent's moves end, and adding the marks up.
+    moves[..successors.len].iter_mut().for_each(|(parent, _)| *parent = 0);
+    for &end in &successors.ends[..entered.len()] {
+        moves[..successors.len].get_mut(end as usize).into_iter().for_each(|(marks, _)| *marks += 1);
+    }
+    let (mut count, mut parent) = (0, entered.start);
+    for (index, (next, &price)) in successors.states().chunks_exact(width).zip(&successors.costs).enumerate() {
+        parent += moves[index].0;
+        moves[count] = (parent, price);
+        states[count * width..][..width].copy_from_slice(next);
+        count += usize::from(!same(next, &pass.states[pass.entries[parent].parent * width..][..width]));
+    }
+    count
+}
+
+/// Adds the measured successors that are within the bound and not on their own paths.
+#[inline(always)]
+fn admit<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Result<(), Stop> {
+    let (budget, width, count) = (pass.search.budget, known::<W>(pass.search.width()), batch.numbers.len());
+    // A total of this or more is of no interest. Dropping those first keeps an unpredictable branch out of the loop.
+    let (dull, mut kept) = (pass.beyond.map_or(u64::MAX, |least| least as u64), 0);
+    for index in 0..count {
+        let ((parent, price), estimate) = (batch.moves[index], batch.numbers[index]);
+        let (cost, overflowed) = pass.entries[parent].cost.overflowing_add(price);
+        if let Some(flaw) =
+            estimate_flaw(pass.entries[parent].estimate, price, estimate).or(overflowed.then_some(Flaw::CostOverflow))
+        {
+            return Err(Stop::Flaw(flaw, pass.path_through(batch, index)));
+        }
+        (batch.moves[kept], batch.numbers[kept]) = ((parent, cost), estimate);
+        batch.states.copy_within(index * width..(index + 1) * width, kept * width);
+        kept += usize::from((cost.saturating_add(estimate) as u64) < dull);
+    }
+    budget.reserve(&mut pass.entries, kept)?;
+    budget.reserve(&mut pass.states, kept * width)?;
+    for ((next, &(parent, cost)), &estimate) in
+        batch.states.chunks_exact(width).zip(&batch.moves[..kept]).zip(&batch.numbers)
+    {
+        // Never returning to the path is what makes the tree finite, free moves included.
+        if pass.filter[bucket(next)] > 0
+            && pass.ancestors(parent).any(|on| same(&pass.states[on * width..][..width], next))
+        {
+            continue;
+        }
+        let total = cost.saturating_add(estimate);
+        if total > bound {
+            pass.beyond = Some(pass.beyond.map_or(total, |least| least.min(total)));
+        } else {
+            pass.entries.push(Entry { cost, estimate, parent });
+            pass.states.extend_from_slice(next);
+        }
+    }
+    Ok(())
 }
 
 impl Pass<'_> {
-    fn steps(&self) -> Path {
+    /// From an entry back to the start.
+    fn ancestors(&self, entry: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(entry), |&entry| (entry != 0).then(|| self.entries[entry].parent))
+    }
+
+    fn path(&self, entry: usize) -> Path {
         let width = self.search.width();
-        let step = |pair: &[usize]| Step {
-            state: self.states[pair[1] * width..][..width].to_vec(),
-            cost: self.entries[pair[1]].cost - self.entries[pair[0]].cost,
+        let step = |entry: usize| Step {
+            state: self.states[entry * width..][..width].to_vec(),
+            cost: self.entries[entry].cost - self.entries[self.entries[entry].parent].cost,
         };
-        self.path.windows(2).map(step).collect()
+        let mut path: Path = self.ancestors(entry).filter(|&entry| entry != 0).map(step).collect();
+        path.reverse();
+        path
     }
 
     #[cold]
-    fn steps_through(&self, successors: &Successors, index: usize) -> Path {
-        let mut path = self.steps();
-        path.push(Step { state: successors.state(index).to_vec(), cost: successors.costs[index] });
+    fn path_through(&self, batch: &Batch, index: usize) -> Path {
+        let ((parent, cost), width) = (batch.moves[index], self.search.width());
+        let mut path = self.path(parent);
+        path.push(Step { state: batch.states[index * width..][..width].to_vec(), cost });
         path
     }
 }

@@ -52,6 +52,17 @@ impl Picks {
         }
         self.len = len;
     }
+
+    /// Keeps those of the picks that `keep` accepts.
+    #[inline(always)]
+    fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
+        let (items, mut len) = (&mut self.items[..self.len], 0);
+        for at in 0..items.len() {
+            items[len] = items[at];
+            len += usize::from(keep(items[at] as usize));
+        }
+        self.len = len;
+    }
 }
 
 /// The shard is taken from the hash's top bits and the slot from those below.
@@ -62,6 +73,12 @@ fn shard_of(hash: u64, shards: usize) -> usize {
     (hash >> (64 - SHARD_BITS)) as usize & (shards - 1)
 }
 
+/// How many slots a bucket has. A probe begins at the start of one, so most states lie within their own.
+#[inline(always)]
+fn bucket(width: usize) -> usize {
+    if width == 1 { 4 } else { 2 }
+}
+
 impl Shard {
     fn new(slots: usize, width: usize, budget: &Budget) -> Result<Shard, Limit> {
         let words = Words::zeroed(slots * width, budget)?;
@@ -69,14 +86,14 @@ impl Shard {
     }
 
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (hash << SHARD_BITS >> self.shift) as usize
+    fn home(&self, hash: u64, width: usize) -> usize {
+        (hash << SHARD_BITS >> self.shift) as usize & !(bucket(width) - 1)
     }
 
     /// The slot that holds `state`, or the empty one where it belongs; and whether it is empty.
     #[inline(always)]
     fn probe(&self, state: &[u64], hash: u64) -> (usize, bool) {
-        let mut index = self.home(hash);
+        let mut index = self.home(hash, state.len());
         loop {
             let slot = &self.slots[index * state.len()..][..state.len()];
             let empty = is_zero(slot);
@@ -86,11 +103,6 @@ impl Shard {
             }
             index = (index + 1) & self.mask;
         }
-    }
-
-    #[inline(always)]
-    fn lacks(&self, state: &[u64], hash: u64) -> bool {
-        if is_zero(state) { !self.has_zero } else { self.probe(state, hash).1 }
     }
 
     /// Needs `room`. True if the state is new.
@@ -130,13 +142,31 @@ fn grow<const W: usize>(shard: &mut Shard, width: usize, budget: &Budget) -> Res
     Ok(())
 }
 
-#[inline(always)]
-fn prefetch_slot(shards: &[Shard], states: &[u64], width: usize, index: usize) -> u64 {
-    let Some(state) = states.get(index * width..(index + 1) * width) else { return 0 };
-    let hash = hash(state);
-    let shard = &shards[shard_of(hash, shards.len())];
-    prefetch(&shard.slots, shard.home(hash) * width);
-    hash
+/// Most successors have been seen before. A pass that only reads, and never branches on what it finds, drops those.
+fn unseen_hashed<const W: usize>(shards: &[Shard], width: usize, states: &[u64], unseen: &mut Picks) {
+    let width = known::<W>(width);
+    let (count, words) = (states.len() / width, bucket(width) * width);
+    let bucket_of = |index: usize| {
+        let hash = hash(&states[index.min(count - 1) * width..][..width]);
+        let shard = &shards[shard_of(hash, shards.len())];
+        let slots = &shard.slots[shard.home(hash, width) * width..][..words];
+        prefetch(slots, 0);
+        if W == 0 {
+            prefetch(slots, words - 1);
+        }
+        slots
+    };
+    if count == 0 {
+        return unseen.fill(0, |_| true);
+    }
+    let mut buckets: [&[u64]; AHEAD] = std::array::from_fn(bucket_of);
+    unseen.fill(count, |index| {
+        let (slots, state) = (
+            std::mem::replace(&mut buckets[index % AHEAD], bucket_of(index + AHEAD)),
+            &states[index * width..][..width],
+        );
+        slots[..words].chunks_exact(width).fold(true, |differs, slot| differs & !same(slot, state)) | is_zero(state)
+    });
 }
 
 fn insert_hashed<const W: usize>(
@@ -146,11 +176,11 @@ fn insert_hashed<const W: usize>(
     fresh: &mut Picks,
     budget: &Budget,
 ) -> Result<(), Limit> {
-    let width = known::<W>(width);
-    let mut hashes: [u64; AHEAD] = std::array::from_fn(|index| prefetch_slot(shards, states, width, index));
-    let mut outcome = Ok(());
-    fresh.fill(states.len() / width, |index| {
-        let hash = std::mem::replace(&mut hashes[index % AHEAD], prefetch_slot(shards, states, width, index + AHEAD));
+    let (width, mut outcome) = (known::<W>(width), Ok(()));
+    unseen_hashed::<W>(shards, width, states, fresh);
+    fresh.retain(|index| {
+        let state = &states[index * width..][..width];
+        let hash = hash(state);
         let shard = &mut shards[shard_of(hash, shards.len())];
         if shard.room == 0 {
             outcome = outcome.and_then(|()| grow::<W>(shard, width, budget));
@@ -158,25 +188,24 @@ fn insert_hashed<const W: usize>(
                 return false;
             }
         }
-        shard.insert(&states[index * width..][..width], hash)
+        shard.insert(state, hash)
     });
     outcome
 }
 
-fn unseen_hashed<const W: usize>(shards: &[Shard], width: usize, states: &[u64], unseen: &mut Picks) {
-    let width = known::<W>(width);
-    let mut hashes: [u64; AHEAD] = std::array::from_fn(|index| prefetch_slot(shards, states, width, index));
-    unseen.fill(states.len() / width, |index| {
-        let hash = std::mem::replace(&mut hashes[index % AHEAD], prefetch_slot(shards, states, width, index + AHEAD));
-        shards[shard_of(hash, shards.len())].lacks(&states[index * width..][..width], hash)
-    });
-}
-
-#[inline(always)]
-fn prefetch_bit(bitmap: &[u64], states: &[u64], index: usize) {
-    if let Some(&state) = states.get(index) {
-        prefetch(bitmap, (state >> 6) as usize);
+fn unseen_bits(bitmap: &[u64], states: &[u64], unseen: &mut Picks) {
+    /// A bitmap of fewer words stays in the caches, where asking ahead only costs time.
+    const CACHED_WORDS: usize = 1 << 19;
+    let is_unseen = |index: usize| bitmap[(states[index] >> 6) as usize] >> (states[index] & 63) & 1 == 0;
+    if bitmap.len() <= CACHED_WORDS {
+        return unseen.fill(states.len(), is_unseen);
     }
+    let ask = |state: &u64| prefetch(bitmap, (state >> 6) as usize);
+    states.iter().take(AHEAD).for_each(ask);
+    unseen.fill(states.len(), |index| {
+        states.get(index + AHEAD).inspect(|state| ask(state));
+        is_unseen(index)
+    });
 }
 
 /// A share of the set that one thread may insert into while others insert into theirs.
@@ -192,9 +221,8 @@ impl Part<'_> {
             Part::Shards(shards, width) => by_width!(*width, insert_hashed(shards, *width, states, fresh, budget)),
             Part::Bitmap(bitmap) => {
                 let bitmap = &mut **bitmap;
-                (0..AHEAD).for_each(|index| prefetch_bit(bitmap, states, index));
-                fresh.fill(states.len(), |index| {
-                    prefetch_bit(bitmap, states, index + AHEAD);
+                unseen_bits(bitmap, states, fresh);
+                fresh.retain(|index| {
                     let (word, bit) = (&mut bitmap[(states[index] >> 6) as usize], 1 << (states[index] & 63));
                     std::mem::replace(word, *word | bit) & bit == 0
                 });
@@ -239,16 +267,12 @@ impl Visited {
         }
     }
 
-    /// Picks the states that are not in the set, and changes nothing.
+    /// Picks the states that may not be in the set, which leaves few that are. It changes nothing.
     pub fn unseen(&self, states: &[u64], unseen: &mut Picks) {
         let Some(bitmap) = self.bitmap.as_deref() else {
             return by_width!(self.width, unseen_hashed(&self.shards, self.width, states, unseen));
         };
-        (0..AHEAD).for_each(|index| prefetch_bit(bitmap, states, index));
-        unseen.fill(states.len(), |index| {
-            prefetch_bit(bitmap, states, index + AHEAD);
-            bitmap[(states[index] >> 6) as usize] >> (states[index] & 63) & 1 == 0
-        });
+        unseen_bits(bitmap, states, unseen);
     }
 
     /// How many parts `threads` threads should split the set into. A bitmap is too quick to be worth splitting.

@@ -297,7 +297,8 @@ impl<'a> Lowerer<'a> {
         }
         let words = self.store_state(&before)?;
         self.graph.weight += words.len();
-        self.effects.push(Effect::Emit { guard: self.guard, words, cost: program.cost.map(|_| self.scope.cost) });
+        let guard = self.graph.tightened(self.guard);
+        self.effects.push(Effect::Emit { guard, words, cost: program.cost.map(|_| self.scope.cost) });
         Ok(())
     }
 }

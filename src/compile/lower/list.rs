@@ -128,8 +128,15 @@ impl Lowerer<'_> {
         let (mut parts, length) = self.open_parts(base)?;
         self.spend(parts.len())?;
         let position = self.position(base, key, parts.len())?;
+        // Among coded parts, a coded value takes one choice for each, rather than one for each of their items.
+        let coded = match parts.first() {
+            Some(Sym::Coded(domain, _)) if self.graph.constant(position).is_none() => {
+                self.sure_code(value, domain)?.map(|code| Sym::Coded(domain.clone(), code))
+            }
+            _ => None,
+        };
         for (test, at) in self.candidates(position, parts.len()) {
-            parts[at] = self.select(test, value, &parts[at])?;
+            parts[at] = self.select(test, coded.as_ref().unwrap_or(value), &parts[at])?;
         }
         Ok(match base.class() {
             Class::Table => symbol::table(self.fixed_keys(base)?, parts),

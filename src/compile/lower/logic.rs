@@ -90,22 +90,33 @@ impl Graph {
             let bits = self.with(Bin::And, word, (first | second) as i64);
             return Some(self.with(Bin::Equal, bits, (x | y) as i64));
         }
-        let disjoint = |id: Id| match self.node(id) {
-            Node::Binary(Bin::Equal, both, FALSE) if let Node::Binary(Bin::And, a, b) = self.node(both) => {
-                Some([(a, b), (b, a)])
-            }
-            _ => None,
-        };
-        let (left, right) = (disjoint(a), disjoint(b)?);
-        let Some(left) = left else {
-            return right.into_iter().find_map(|(mask, other)| self.folded_into_mask(a, mask, other));
-        };
+        let (left, right) = (self.disjoint(a)?, self.disjoint(b)?);
         let (shared, x, y) = left
             .into_iter()
             .find_map(|(shared, x)| right.iter().find(|other| other.0 == shared).map(|other| (shared, x, other.1)))?;
         let either = self.binary(Bin::Or, x, y);
         let both = self.binary(Bin::And, shared, either);
         Some(self.with(Bin::Equal, both, 0))
+    }
+
+    /// For `a & b == 0`, the two words in both orders.
+    fn disjoint(&self, test: Id) -> Option<[(Id, Id); 2]> {
+        match self.node(test) {
+            Node::Binary(Bin::Equal, both, FALSE) if let Node::Binary(Bin::And, a, b) = self.node(both) => {
+                Some([(a, b), (b, a)])
+            }
+            _ => None,
+        }
+    }
+
+    /// A guard in fewer instructions. It tells less afterwards, so this is for one that is complete.
+    pub fn tightened(&mut self, guard: Id) -> Id {
+        let Node::Binary(Bin::Both, test, last) = self.node(guard) else { return guard };
+        self.disjoint(last)
+            .into_iter()
+            .flatten()
+            .find_map(|(mask, other)| self.folded_into_mask(test, mask, other))
+            .unwrap_or(guard)
     }
 
     /// `test and mask & other == 0` as one test, if `test` and `mask` depend on one node and `other` is never zero.

@@ -1,7 +1,7 @@
 //! Writes the instructions for nodes, each at its first use.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I32, I64};
+use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use rustc_hash::FxHashMap;
@@ -188,19 +188,11 @@ impl Writer<'_> {
         }
         let scaled = self.shifted(position, size.ilog2() as i32);
         let (address, flags) = (self.builder.ins().iadd(self.tables, scaled), MemFlagsData::trusted());
-        let entry = self.builder.ins().load(
-            if size == 1 {
-                I8
-            } else if size == 4 {
-                I32
-            } else {
-                I64
-            },
-            flags,
-            address,
-            start as i32,
-        );
-        if size == 8 { entry } else { self.builder.ins().uextend(I64, entry) }
+        match size {
+            1 => self.builder.ins().uload8(I64, flags, address, start as i32),
+            4 => self.builder.ins().uload32(flags, address, start as i32),
+            _ => self.builder.ins().load(I64, flags, address, start as i32),
+        }
     }
 
     fn flood(&mut self, flood: &Flood, with_distances: bool) -> Vec<Value> {
