@@ -76,8 +76,12 @@ impl Accelerator {
         let reference = Space::new(space.instance, space.budget, Engine::Interpreter);
         let (sample, turns) = sample(&reference);
         let deadline = (self.engine == Engine::Auto).then(|| Instant::now() + spent * LOWERING_ALLOWANCE);
-        let code =
-            Compiled::new(Setting { instance: space.instance, budget: space.budget, deadline, turns: 2 * turns + 4 })?;
+        let code = Compiled::new(Setting {
+            instance: space.instance,
+            budget: space.budget,
+            deadline,
+            turns: (2 * turns + 2).max(5),
+        })?;
         let is_trusted = self.engine == Engine::Native || agrees(&code, &reference, &sample);
         let code = if is_trusted {
             Ok(code)

@@ -260,9 +260,8 @@ fn outside(evaluator: &Evaluator, layout: &Layout, index: usize, start: Option<S
         first_key.get_or_insert(key);
         (domain, value) = (parts[at], values[at].clone());
     };
-    let assignments = evaluator.trace.iter().flat_map(|trace| &trace.assignments);
-    let last =
-        assignments.filter(|(assigned, key, _)| *assigned == index && (key.is_none() || *key == first_key)).next_back();
+    let mut assignments = evaluator.trace.iter().flat_map(|trace| &trace.assignments);
+    let last = assignments.rfind(|(assigned, key, _)| *assigned == index && (key.is_none() || *key == first_key));
     let (span, label, help) = match start {
         Some(span) => (span, "its start value", "change the start value, or widen the domain"),
         None => (

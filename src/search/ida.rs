@@ -22,9 +22,9 @@ struct Level {
     end: usize,
 }
 
-const FILTER_BITS: u32 = 16;
+const FILTER_BITS: u32 = 15;
 /// How many entries go down together, and about how many may be on the paths before fewer do.
-const MOST_TOGETHER: usize = 48;
+const MOST_TOGETHER: usize = 32;
 const MOST_ENTERED: usize = 4096;
 
 struct Pass<'a> {
@@ -85,9 +85,11 @@ fn bucket(state: &[u64]) -> usize {
 /// One pass. Gives the entry of a goal, if it meets one.
 fn run<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Result<Option<usize>, Stop> {
     let (Search { problem, budget, .. }, width) = (pass.search, known::<W>(pass.search.width()));
-    let words = |entries: &Range<usize>| entries.start * width..entries.end * width;
+
     while let (depth, Some(level)) = (pass.levels.len(), pass.levels.last_mut()) {
-        pass.states[words(&level.entered)].chunks_exact(width).for_each(|state| pass.filter[bucket(state)] -= 1);
+        for entry in level.entered.clone() {
+            pass.filter[bucket(&pass.states[entry * width..][..width])] -= 1;
+        }
         let first = level.entered.end;
         if first == level.end {
             pass.levels.pop();
@@ -98,8 +100,10 @@ fn run<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Result
         let (entered, end) = (level.entered.clone(), level.end);
         pass.entries.truncate(end);
         pass.states.truncate(end * width);
-        let states = &pass.states[words(&entered)];
-        states.chunks_exact(width).for_each(|state| pass.filter[bucket(state)] += 1);
+        let states = &pass.states[first * width..entered.end * width];
+        for at in 0..entered.len() {
+            pass.filter[bucket(&states[at * width..][..width])] += 1;
+        }
         let before = pass.visited;
         (pass.visited, pass.deepest) = (before + entered.len() as u64, pass.deepest.max(depth as u64 - 1));
         budget.visit(pass.visited, pass.deepest)?;
@@ -141,12 +145,14 @@ fn drop_returns<const W: usize>(pass: &Pass, batch: &mut Batch, entered: Range<u
     for &end in &successors.ends[..entered.len()] {
         moves[..successors.len].get_mut(end as usize).into_iter().for_each(|(marks, _)| *marks += 1);
     }
-    let (mut count, mut parent) = (0, entered.start);
-    for (index, (next, &price)) in successors.states().chunks_exact(width).zip(&successors.costs).enumerate() {
+    let (moves, states, entries, known_states) = (&mut moves[..], &mut states[..], &pass.entries[..], &pass.states[..]);
+    let (mut count, mut parent, words) = (0, entered.start, successors.states());
+    for (index, &price) in successors.costs[..successors.len].iter().enumerate() {
+        let next = &words[index * width..][..width];
         parent += moves[index].0;
         moves[count] = (parent, price);
         states[count * width..][..width].copy_from_slice(next);
-        count += usize::from(!same(next, &pass.states[pass.entries[parent].parent * width..][..width]));
+        count += usize::from(!same(next, &known_states[entries[parent].parent * width..][..width]));
     }
     count
 }
@@ -157,23 +163,28 @@ fn admit<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Resu
     let (budget, width, count) = (pass.search.budget, known::<W>(pass.search.width()), batch.numbers.len());
     // A total of this or more is of no interest. Dropping those first keeps an unpredictable branch out of the loop.
     let (dull, mut kept) = (pass.beyond.map_or(u64::MAX, |least| least as u64), 0);
+    let (moves, numbers, states, entries) =
+        (&mut batch.moves[..count], &mut batch.numbers[..], &mut batch.states[..], &pass.entries[..]);
     for index in 0..count {
-        let ((parent, price), estimate) = (batch.moves[index], batch.numbers[index]);
-        let (cost, overflowed) = pass.entries[parent].cost.overflowing_add(price);
+        let ((parent, price), estimate) = (moves[index], numbers[index]);
+        let (cost, overflowed) = entries[parent].cost.overflowing_add(price);
         if let Some(flaw) =
-            estimate_flaw(pass.entries[parent].estimate, price, estimate).or(overflowed.then_some(Flaw::CostOverflow))
+            estimate_flaw(entries[parent].estimate, price, estimate).or(overflowed.then_some(Flaw::CostOverflow))
         {
             return Err(Stop::Flaw(flaw, pass.path_through(batch, index)));
         }
-        (batch.moves[kept], batch.numbers[kept]) = ((parent, cost), estimate);
-        batch.states.copy_within(index * width..(index + 1) * width, kept * width);
-        kept += usize::from((cost.saturating_add(estimate) as u64) < dull);
+        (moves[kept], numbers[kept]) = ((parent, cost), estimate);
+        for word in 0..width {
+            states[kept * width + word] = states[index * width + word];
+        }
+        // Neither is negative, so their sum fits.
+        kept += usize::from(cost as u64 + (estimate as u64) < dull);
     }
     budget.reserve(&mut pass.entries, kept)?;
     budget.reserve(&mut pass.states, kept * width)?;
-    for ((next, &(parent, cost)), &estimate) in
-        batch.states.chunks_exact(width).zip(&batch.moves[..kept]).zip(&batch.numbers)
-    {
+    for index in 0..kept {
+        let (next, (parent, cost), estimate) =
+            (&batch.states[index * width..][..width], batch.moves[index], batch.numbers[index]);
         // Never returning to the path is what makes the tree finite, free moves included.
         if pass.filter[bucket(next)] > 0
             && pass.ancestors(parent).any(|on| same(&pass.states[on * width..][..width], next))
@@ -185,7 +196,7 @@ fn admit<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Resu
             pass.beyond = Some(pass.beyond.map_or(total, |least| least.min(total)));
         } else {
             pass.entries.push(Entry { cost, estimate, parent });
-            pass.states.extend_from_slice(next);
+            next.iter().for_each(|&word| pass.states.push(word));
         }
     }
     Ok(())

@@ -142,30 +142,35 @@ fn grow<const W: usize>(shard: &mut Shard, width: usize, budget: &Budget) -> Res
     Ok(())
 }
 
+/// The bucket of the state at `index`, or of the last one, with its memory asked for.
+#[inline(always)]
+fn bucket_of<'s, const W: usize>(shards: &'s [Shard], width: usize, states: &[u64], index: usize) -> &'s [u64] {
+    let width = known::<W>(width);
+    let hash = hash(&states[(index * width).min(states.len() - width)..][..width]);
+    let shard = &shards[shard_of(hash, shards.len())];
+    let slots = &shard.slots[shard.home(hash, width) * width..][..bucket(width) * width];
+    prefetch(slots, 0);
+    if W == 0 {
+        prefetch(slots, slots.len() - 1);
+    }
+    slots
+}
+
 /// Most successors have been seen before. A pass that only reads, and never branches on what it finds, drops those.
 fn unseen_hashed<const W: usize>(shards: &[Shard], width: usize, states: &[u64], unseen: &mut Picks) {
-    let width = known::<W>(width);
-    let (count, words) = (states.len() / width, bucket(width) * width);
-    let bucket_of = |index: usize| {
-        let hash = hash(&states[index.min(count - 1) * width..][..width]);
-        let shard = &shards[shard_of(hash, shards.len())];
-        let slots = &shard.slots[shard.home(hash, width) * width..][..words];
-        prefetch(slots, 0);
-        if W == 0 {
-            prefetch(slots, words - 1);
-        }
-        slots
-    };
-    if count == 0 {
-        return unseen.fill(0, |_| true);
+    let (count, mut buckets) = (states.len() / known::<W>(width), [&[][..]; AHEAD]);
+    for (index, slots) in buckets.iter_mut().enumerate().take(count) {
+        *slots = bucket_of::<W>(shards, width, states, index);
     }
-    let mut buckets: [&[u64]; AHEAD] = std::array::from_fn(bucket_of);
     unseen.fill(count, |index| {
-        let (slots, state) = (
-            std::mem::replace(&mut buckets[index % AHEAD], bucket_of(index + AHEAD)),
-            &states[index * width..][..width],
-        );
-        slots[..words].chunks_exact(width).fold(true, |differs, slot| differs & !same(slot, state)) | is_zero(state)
+        let width = known::<W>(width);
+        let slots =
+            std::mem::replace(&mut buckets[index % AHEAD], bucket_of::<W>(shards, width, states, index + AHEAD));
+        let (slots, state, mut is_there) = (&slots[..bucket(width) * width], &states[index * width..][..width], false);
+        for slot in 0..bucket(width) {
+            is_there |= same(&slots[slot * width..][..width], state);
+        }
+        !is_there | is_zero(state)
     });
 }
 
@@ -179,6 +184,7 @@ fn insert_hashed<const W: usize>(
     let (width, mut outcome) = (known::<W>(width), Ok(()));
     unseen_hashed::<W>(shards, width, states, fresh);
     fresh.retain(|index| {
+        let width = known::<W>(width);
         let state = &states[index * width..][..width];
         let hash = hash(state);
         let shard = &mut shards[shard_of(hash, shards.len())];

@@ -87,7 +87,11 @@ pub fn hash(state: &[u64]) -> u64 {
 /// Equality without a call to `memcmp`, which costs more than comparing a word or two.
 #[inline(always)]
 pub fn same(a: &[u64], b: &[u64]) -> bool {
-    a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+    let (b, mut difference) = (&b[..a.len()], 0);
+    for index in 0..a.len() {
+        difference |= a[index] ^ b[index];
+    }
+    difference == 0
 }
 
 /// Calls a function that is generic over the width of a state: 1, 2, or 0 for "known only at run time".

@@ -68,10 +68,6 @@ impl Set {
         }
     }
 
-    pub fn first(&self) -> Option<Value> {
-        self.iter().next()
-    }
-
     pub fn last(&self) -> Option<Value> {
         match self {
             Set::Range(_, last) => Some(Value::Int(*last)),

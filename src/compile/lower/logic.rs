@@ -115,23 +115,27 @@ impl Graph {
         self.disjoint(last)
             .into_iter()
             .flatten()
-            .find_map(|(mask, other)| self.folded_into_mask(test, mask, other))
+            .find_map(|(mask, other)| self.tabulated(test, mask, other))
             .unwrap_or(guard)
     }
 
-    /// `test and mask & other == 0` as one test, if `test` and `mask` depend on one node and `other` is never zero.
-    fn folded_into_mask(&mut self, test: Id, mask: Id, other: Id) -> Option<Id> {
+    /// `test and mask & other == 0` as one load, if `test` and `mask` depend on one node and `other` is small too.
+    fn tabulated(&mut self, test: Id, mask: Id, other: Id) -> Option<Id> {
         let ((subject, passes), (same, masks)) = (self.profile(test)?, self.profile(mask)?);
-        (subject == same && self.range(other).0 > 0 && matches!(self.node(mask), Node::Lookup(..))).then_some(())?;
-        let ones = crate::compile::domain::mask(64 - self.range(other).1.leading_zeros()) as i64;
-        let masks: Vec<_> = passes
-            .iter()
-            .zip(masks.iter())
-            .map(|(&passes, &mask)| Some(if passes != 0 { mask } else { ones }))
-            .collect();
-        let mask = self.lookup(subject, &masks);
-        let both = self.binary(Bin::And, mask, other);
-        Some(self.with(Bin::Equal, both, 0))
+        let (least, most) = self.range(other);
+        let stride = (least >= 0 && most < 64).then(|| (most as u64 + 1).next_power_of_two() as i64)?;
+        (subject == same && passes.len() <= 16 && matches!(self.node(mask), Node::Lookup(..))).then_some(())?;
+        let row = self.with(Bin::Subtract, subject, self.range(subject).0);
+        let row = self.with(Bin::Multiply, row, stride);
+        let index = self.binary(Bin::Add, row, other);
+        let holds = |at: i64| {
+            Some(
+                (*passes.get((at / stride) as usize)? != 0 && masks[(at / stride) as usize] & (at % stride) == 0)
+                    .into(),
+            )
+        };
+        let values: Vec<Option<i64>> = (self.range(index).0..=self.range(index).1).map(holds).collect();
+        Some(self.lookup(index, &values))
     }
 
     /// A truth value as `word & mask == value`.

@@ -76,6 +76,14 @@ impl Writer<'_> {
                 let (a, b) = (self.flag(a), self.flag(b));
                 self.builder.ins().band(a, b)
             }
+            // Setting bits that are clear is an addition, which need not overwrite its operand.
+            Node::Binary(Bin::Or, a, b)
+                if let (Node::Binary(Bin::And, _, kept), Some(bits)) = (self.graph.node(a), self.graph.constant(b))
+                    && self.graph.constant(kept).is_some_and(|kept| kept & bits == 0) =>
+            {
+                let a = self.word(a);
+                self.with(Bin::Add, a, bits)
+            }
             Node::Binary(op, a, b) => {
                 let is_natural = self.graph.range(a).0 >= 0;
                 let (a, b) = (self.word(a), self.word(b));
@@ -183,7 +191,11 @@ impl Writer<'_> {
             start
         });
         let (least, mut position) = (self.graph.range(index).0, self.word(index));
-        if least != 0 {
+        let mut start = start as i64;
+        // A small first index is folded into the address.
+        if least.unsigned_abs() < 1 << 20 {
+            start -= least * size as i64;
+        } else {
             position = self.with(Bin::Subtract, position, least);
         }
         let scaled = self.shifted(position, size.ilog2() as i32);

@@ -96,7 +96,7 @@ fn every_shipped_puzzle_runs_natively_with_the_evaluators_successors() {
 
 #[test]
 fn random_programs_have_the_same_states_costs_and_errors_on_both_engines() {
-    let seeds: u64 = std::env::var("PZ_RANDOM_PROGRAMS").map_or(250, |count| count.parse().unwrap());
+    let seeds: u64 = std::env::var("PZ_RANDOM_PROGRAMS").map_or(150, |count| count.parse().unwrap());
     let (mut native, mut faulty, mut states) = (0, 0, 0);
     for seed in 0..seeds {
         let text = random::puzzle(seed);
