@@ -14,8 +14,11 @@ use crate::search::{Halt, Measure, Successors};
 
 /// `auto` compiles once the evaluator has run this long, which is about what compiling a small puzzle takes.
 const PATIENCE: Duration = Duration::from_millis(3);
-/// Lowering may take this many times as long as the evaluator has so far. If that is too little, it is tried later.
-const LOWERING_ALLOWANCE: u32 = 12;
+/// A search that has looked at fewer states may only have been held up by the machine, so it waits ten times as long.
+const FEWEST_STATES: u64 = 256;
+/// Lowering may take twelve times as long as the evaluator has so far, up to this; after that, half as long.
+/// If that is too little, it is tried again later.
+const FREE_LOWERING: Duration = Duration::from_millis(200);
 const SAMPLE_STATES: usize = 64;
 const SAMPLE_TIME: Duration = Duration::from_millis(2);
 
@@ -24,6 +27,7 @@ pub struct Accelerator {
     /// The inner `Err` says why there will be no code.
     code: OnceLock<Result<Compiled, String>>,
     evaluated_nanos: AtomicU64,
+    evaluated_states: AtomicU64,
     /// How long the evaluator must have run before the next try. Whoever holds it is trying.
     patience: Mutex<Duration>,
     given_up: AtomicU64,
@@ -32,7 +36,14 @@ pub struct Accelerator {
 impl Accelerator {
     pub fn new(engine: Engine) -> Self {
         let patience = Mutex::new(if engine == Engine::Native { Duration::ZERO } else { PATIENCE });
-        Accelerator { engine, code: OnceLock::new(), evaluated_nanos: 0.into(), patience, given_up: 0.into() }
+        Accelerator {
+            engine,
+            code: OnceLock::new(),
+            evaluated_nanos: 0.into(),
+            evaluated_states: 0.into(),
+            patience,
+            given_up: 0.into(),
+        }
     }
 
     /// `None` if there is no code yet.
@@ -62,20 +73,26 @@ impl Accelerator {
         }
     }
 
-    pub fn note_evaluation(&self, started: Instant) {
+    pub fn note_evaluation(&self, started: Instant, states: usize) {
+        self.evaluated_states.fetch_add(states as u64, Relaxed);
         self.evaluated_nanos.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
     }
 
     #[cold]
     fn compile(&self, space: &Space) -> Option<&Compiled> {
         let spent = Duration::from_nanos(self.evaluated_nanos.load(Relaxed));
-        let mut patience =
-            self.patience.try_lock().ok().filter(|patience| spent >= **patience && self.code.get().is_none())?;
+        let haste = if self.evaluated_states.load(Relaxed) < FEWEST_STATES { 10 } else { 1 };
+        let mut patience = self
+            .patience
+            .try_lock()
+            .ok()
+            .filter(|patience| spent >= **patience * haste && self.code.get().is_none())?;
         *patience = (spent * 4).max(PATIENCE);
         // A second space keeps the sample from counting as moves that fired.
         let reference = Space::new(space.instance, space.budget, Engine::Interpreter);
         let (sample, turns) = sample(&reference);
-        let deadline = (self.engine == Engine::Auto).then(|| Instant::now() + spent * LOWERING_ALLOWANCE);
+        let deadline =
+            (self.engine == Engine::Auto).then(|| Instant::now() + (spent * 12).min(FREE_LOWERING).max(spent / 2));
         let code = Compiled::new(Setting {
             instance: space.instance,
             budget: space.budget,

@@ -20,7 +20,7 @@ impl Accelerator {
         None
     }
 
-    pub fn note_evaluation(&self, _: Instant) {}
+    pub fn note_evaluation(&self, _: Instant, _: usize) {}
 
     pub fn stats(&self) -> Vec<String> {
         vec!["engine: interpreter, because this pz was built without the `native` feature".into()]

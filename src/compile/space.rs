@@ -162,9 +162,9 @@ impl<'a> Space<'a> {
     }
 
     #[inline(never)]
-    fn timed<T>(&self, evaluate: impl FnOnce() -> T) -> T {
+    fn timed<T>(&self, states: &[u64], evaluate: impl FnOnce() -> T) -> T {
         let (started, result) = (Instant::now(), evaluate());
-        self.accelerator.note_evaluation(started);
+        self.accelerator.note_evaluation(started, states.len() / self.instance.layout.width());
         result
     }
 }
@@ -175,7 +175,9 @@ impl Problem for Space<'_> {
     }
 
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<(), Halt> {
-        self.accelerator.expand(self, states, out).unwrap_or_else(|| self.timed(|| self.evaluate_expand(states, out)))
+        self.accelerator
+            .expand(self, states, out)
+            .unwrap_or_else(|| self.timed(states, || self.evaluate_expand(states, out)))
     }
 
     fn measure(&self, what: Measure, states: &[u64], out: &mut Vec<i64>) -> Result<(), Halt> {
@@ -186,6 +188,6 @@ impl Problem for Space<'_> {
         }
         self.accelerator
             .measure(self, what, states, out)
-            .unwrap_or_else(|| self.timed(|| self.evaluate_measures(what, states, out)))
+            .unwrap_or_else(|| self.timed(states, || self.evaluate_measures(what, states, out)))
     }
 }

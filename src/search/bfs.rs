@@ -1,5 +1,7 @@
 //! The questions that a breadth-first walk answers: the shortest path, and the shape of the whole space.
 
+use std::collections::BinaryHeap;
+
 use super::levels::{Event, Judge, Levels};
 use super::{Halt, Measure, Path, Search, Stop};
 
@@ -33,7 +35,7 @@ fn find(search: Search, judge: Judge) -> Result<Option<Path>, Stop> {
 pub struct Exploration {
     pub by_depth: Vec<u64>,
     pub goals: u64,
-    /// The first few states of the last level.
+    /// The few states of the last level that have the least codes.
     pub farthest: Vec<Vec<u64>>,
 }
 
@@ -51,9 +53,18 @@ impl Exploration {
 
 /// Visits every reachable state, going on through goals.
 pub fn explore(search: Search, count_goals: bool) -> Result<Exploration, Stop> {
+    match walk(search, count_goals, true) {
+        // Which fault is met first depends on the order, which must not depend on the threads.
+        Err(Stop::Flaw(..)) if search.threads > 1 => walk(search, count_goals, false),
+        outcome => outcome,
+    }
+}
+
+fn walk(search: Search, count_goals: bool, is_unordered: bool) -> Result<Exploration, Stop> {
     search.budget.begin_search();
     let is_goal = |states: &[u64], out: &mut Vec<i64>| search.problem.measure(Measure::Goal, states, out);
     let mut levels = Levels::new(search, count_goals.then_some(&is_goal), false)?;
+    levels.is_unordered = is_unordered;
     let mut by_depth = Vec::new();
     loop {
         match levels.advance() {
@@ -68,6 +79,15 @@ pub fn explore(search: Search, count_goals: bool) -> Result<Exploration, Stop> {
             }
         }
     }
-    let farthest = levels.current.chunks(search.width()).take(Exploration::FARTHEST_KEPT).map(<[u64]>::to_vec);
+    let mut least = BinaryHeap::new();
+    for state in levels.current.chunks(search.width()) {
+        if least.len() < Exploration::FARTHEST_KEPT || least.peek() > Some(&state) {
+            least.push(state);
+        }
+        if least.len() > Exploration::FARTHEST_KEPT {
+            least.pop();
+        }
+    }
+    let farthest = least.into_sorted_vec().into_iter().map(<[u64]>::to_vec);
     Ok(Exploration { by_depth, goals: levels.wanted, farthest: farthest.collect() })
 }

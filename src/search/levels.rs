@@ -2,14 +2,16 @@
 //!
 //! A large level is taken in rounds. Threads expand pieces of it and drop the successors that earlier rounds have
 //! seen. Each part of the visited set then inserts its share of the rest, piece by piece in order, which keeps
-//! exactly the states that one thread would have kept.
+//! exactly the states that one thread would have kept. Where no order is needed and the set is a bitmap, threads
+//! simply claim states in it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::trail::{Origin, Trail};
-use super::visited::{Picks, Visited};
+use super::visited::{Picks, Visited, claim};
 use super::words::gather;
 use super::{Halt, Path, Search, Step, Stop, Successors};
 use crate::limits::{Limit, STACK_BYTES};
@@ -45,10 +47,12 @@ pub struct Levels<'a> {
     judge: Option<Judge<'a>>,
     /// Present if the walk ends at the first wanted state and must say how it got there.
     trail: Option<Trail>,
+    /// Whether a level's states may come in any order.
+    pub is_unordered: bool,
     visited: Visited,
     next: Vec<u64>,
     pieces: Vec<Piece>,
-    pool: Option<rayon::ThreadPool>,
+    pool: Option<Arc<rayon::ThreadPool>>,
     pub current: Vec<u64>,
     pub depth: usize,
     pub states: u64,
@@ -91,6 +95,25 @@ impl Piece {
         if count == self.batch {
             let fitting = count * BATCH_WORDS / (self.successors.len.max(count) * width);
             self.batch = fitting.clamp(1, count * 2);
+        }
+    }
+
+    /// Starts anew with those successors of `parents` that `pick` picks.
+    fn fill(
+        &mut self,
+        search: Search,
+        level: &[u64],
+        mut parents: Range<usize>,
+        with_origins: bool,
+        pick: impl Fn(&[u64], &mut Picks),
+    ) {
+        self.clear();
+        while !parents.is_empty() && self.halt.is_none() {
+            let first = parents.start;
+            self.expand(search, level, &mut parents);
+            pick(self.successors.states(), &mut self.picks);
+            self.take_picks(first, with_origins);
+            self.halt = self.halt.or_else(|| search.budget.poll().err().map(|limit| (Halt::Limit(limit), first)));
         }
     }
 
@@ -158,6 +181,7 @@ impl<'a> Levels<'a> {
             judge,
             trail: with_paths.then(Trail::default),
             visited: Visited::new(search.width(), search.problem.bits(), search.threads, search.budget)?,
+            is_unordered: false,
             next: Vec::new(),
             pieces: Vec::new(),
             pool: None,
@@ -183,15 +207,11 @@ impl<'a> Levels<'a> {
             if let Some(trail) = &mut self.trail {
                 trail.begin_level(budget)?;
             }
-            let mut parents = 0..self.current.len() / start.len();
-            while !parents.is_empty() {
-                budget.poll()?;
-                self.visited.adapt(self.states, budget);
-                if parents.len() >= PARALLEL_FROM && self.start_threads() {
-                    self.parallel_round(&mut parents)?;
-                } else {
-                    self.single_batch(&mut parents)?;
-                }
+            let count = self.current.len() / start.len();
+            // The whole level runs inside the pool, so that its threads do not fall asleep between rounds.
+            match (count >= PARALLEL_FROM).then(|| self.threads()).flatten() {
+                Some(pool) => pool.install(|| self.expand_level(0..count, true))?,
+                None => self.expand_level(0..count, false)?,
             }
             if self.next.is_empty() {
                 return Ok(false);
@@ -202,6 +222,19 @@ impl<'a> Levels<'a> {
         Ok(true)
     }
 
+    fn expand_level(&mut self, mut parents: Range<usize>, has_threads: bool) -> Result<(), Event> {
+        while !parents.is_empty() {
+            self.search.budget.poll()?;
+            self.visited.adapt(self.states, self.search.budget);
+            if has_threads && parents.len() >= PARALLEL_FROM {
+                self.parallel_round(&mut parents)?;
+            } else {
+                self.single_batch(&mut parents)?;
+            }
+        }
+        Ok(())
+    }
+
     fn add_pieces(&mut self, count: usize) {
         let (width, batch) = (self.search.width(), self.pieces.first().map_or(1, |piece| piece.batch));
         while self.pieces.len() < count {
@@ -209,16 +242,16 @@ impl<'a> Levels<'a> {
         }
     }
 
-    /// False if there is to be one thread, or the system will not give more.
-    fn start_threads(&mut self) -> bool {
+    /// `None` if there is to be one thread, or the system will not give more.
+    fn threads(&mut self) -> Option<Arc<rayon::ThreadPool>> {
         if self.pool.is_none() && self.search.threads > 1 {
             let builder = rayon::ThreadPoolBuilder::new().num_threads(self.search.threads);
-            self.pool = builder.stack_size(STACK_BYTES).build().ok();
+            self.pool = builder.stack_size(STACK_BYTES).build().ok().map(Arc::new);
             if self.pool.is_none() {
                 self.search.threads = 1;
             }
         }
-        self.pool.is_some()
+        self.pool.clone()
     }
 
     fn single_batch(&mut self, parents: &mut Range<usize>) -> Result<(), Event> {
@@ -235,40 +268,41 @@ impl<'a> Levels<'a> {
         let (search, judge, with_origins) = (self.search, self.judge, self.trail.is_some());
         let (width, count) = (search.width(), search.threads * PIECES_A_THREAD);
         self.add_pieces(count);
-        let each = (self.pieces[0].batch * PIECE_WORDS / BATCH_WORDS).min(parents.len().div_ceil(count));
+        let is_claimed = self.is_unordered && self.visited.shared_bitmap().is_some();
+        // A piece that claims keeps only new states, so it can be much longer.
+        let each = (self.pieces[0].batch * PIECE_WORDS / BATCH_WORDS * if is_claimed { 8 } else { 1 })
+            .min(parents.len().div_ceil(count));
         let round = parents.start..parents.end.min(parents.start + each * count);
         parents.start = round.end;
-        let Levels { visited, pieces, current, pool: Some(pool), .. } = self else { return Ok(()) };
-        pool.install(|| -> Result<(), Limit> {
-            let parts = visited.part_count(search.threads);
+        let Levels { visited, pieces, current, .. } = self;
+        let own = |index: usize| round.start + index * each..round.end.min(round.start + (index + 1) * each);
+        if let Some(bitmap) = visited.shared_bitmap().filter(|_| is_claimed) {
             pieces.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, piece)| {
-                let mut own = round.start + index * each..round.end.min(round.start + (index + 1) * each);
-                piece.clear();
-                while !own.is_empty() && piece.halt.is_none() {
-                    let first = own.start;
-                    piece.expand(search, current, &mut own);
-                    visited.unseen(piece.successors.states(), &mut piece.picks);
-                    piece.take_picks(first, with_origins);
-                }
-                if parts > 1 {
-                    piece.share_out(width, parts, visited.router(parts));
-                }
-            });
-            let fresh = visited.parts(parts).into_par_iter().enumerate().map(|(index, mut part)| {
-                let insert = |piece: &Piece| {
-                    let mut fresh = Picks::default();
-                    let states = if parts > 1 { &piece.shares[index].0 } else { &piece.states };
-                    part.insert(states, &mut fresh, search.budget).map(|()| fresh)
-                };
-                pieces.iter().map(insert).collect::<Result<Vec<_>, _>>()
-            });
-            let fresh = fresh.collect::<Result<Vec<_>, _>>()?;
-            pieces.par_iter_mut().enumerate().for_each(|(index, piece)| {
-                piece.compact(width, fresh.iter().map(|of_part| &of_part[index]));
+                piece.fill(search, current, own(index), false, |states, picks| claim(bitmap, states, picks));
                 piece.judge(judge);
             });
-            Ok(())
-        })?;
+            return (0..count).try_for_each(|index| self.accept(index, self.depth + 1));
+        }
+        let parts = visited.part_count(search.threads);
+        pieces.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, piece)| {
+            piece.fill(search, current, own(index), with_origins, |states, picks| visited.unseen(states, picks));
+            if parts > 1 {
+                piece.share_out(width, parts, visited.router(parts));
+            }
+        });
+        let fresh = visited.parts(parts).into_par_iter().enumerate().map(|(index, mut part)| {
+            let insert = |piece: &Piece| {
+                let mut fresh = Picks::default();
+                let states = if parts > 1 { &piece.shares[index].0 } else { &piece.states };
+                part.insert(states, &mut fresh, search.budget).map(|()| fresh)
+            };
+            pieces.iter().map(insert).collect::<Result<Vec<_>, _>>()
+        });
+        let fresh = fresh.collect::<Result<Vec<_>, _>>()?;
+        pieces.par_iter_mut().enumerate().for_each(|(index, piece)| {
+            piece.compact(width, fresh.iter().map(|of_part| &of_part[index]));
+            piece.judge(judge);
+        });
         (0..count).try_for_each(|index| self.accept(index, self.depth + 1))
     }
 

@@ -1,5 +1,7 @@
 //! The exact set of visited states: hash tables at first, and a bitmap once that is the smaller or the cheaper.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::words::{Words, by_width, hash, known, prefetch, same};
 use crate::limits::{Budget, Limit};
 
@@ -199,10 +201,10 @@ fn insert_hashed<const W: usize>(
     outcome
 }
 
-fn unseen_bits(bitmap: &[u64], states: &[u64], unseen: &mut Picks) {
+fn unseen_bits<T>(bitmap: &[T], read: impl Fn(&T) -> u64, states: &[u64], unseen: &mut Picks) {
     /// A bitmap of fewer words stays in the caches, where asking ahead only costs time.
-    const CACHED_WORDS: usize = 1 << 19;
-    let is_unseen = |index: usize| bitmap[(states[index] >> 6) as usize] >> (states[index] & 63) & 1 == 0;
+    const CACHED_WORDS: usize = 1 << 16;
+    let is_unseen = |index: usize| read(&bitmap[(states[index] >> 6) as usize]) >> (states[index] & 63) & 1 == 0;
     if bitmap.len() <= CACHED_WORDS {
         return unseen.fill(states.len(), is_unseen);
     }
@@ -211,6 +213,15 @@ fn unseen_bits(bitmap: &[u64], states: &[u64], unseen: &mut Picks) {
     unseen.fill(states.len(), |index| {
         states.get(index + AHEAD).inspect(|state| ask(state));
         is_unseen(index)
+    });
+}
+
+/// Adds `states` to a bitmap that other threads are adding to, and picks those that this thread was the first to add.
+pub fn claim(bitmap: &[AtomicU64], states: &[u64], fresh: &mut Picks) {
+    unseen_bits(bitmap, |word| word.load(Relaxed), states, fresh);
+    fresh.retain(|index| {
+        let (word, bit) = (&bitmap[(states[index] >> 6) as usize], 1 << (states[index] & 63));
+        word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
     });
 }
 
@@ -227,7 +238,7 @@ impl Part<'_> {
             Part::Shards(shards, width) => by_width!(*width, insert_hashed(shards, *width, states, fresh, budget)),
             Part::Bitmap(bitmap) => {
                 let bitmap = &mut **bitmap;
-                unseen_bits(bitmap, states, fresh);
+                unseen_bits(bitmap, |&word| word, states, fresh);
                 fresh.retain(|index| {
                     let (word, bit) = (&mut bitmap[(states[index] >> 6) as usize], 1 << (states[index] & 63));
                     std::mem::replace(word, *word | bit) & bit == 0
@@ -278,7 +289,12 @@ impl Visited {
         let Some(bitmap) = self.bitmap.as_deref() else {
             return by_width!(self.width, unseen_hashed(&self.shards, self.width, states, unseen));
         };
-        unseen_bits(bitmap, states, unseen);
+        unseen_bits(bitmap, |&word| word, states, unseen);
+    }
+
+    /// The bitmap, if the set is one, for `claim`.
+    pub fn shared_bitmap(&mut self) -> Option<&[AtomicU64]> {
+        self.bitmap.as_mut().map(Words::shared)
     }
 
     /// How many parts `threads` threads should split the set into. A bitmap is too quick to be worth splitting.

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
+use std::sync::atomic::AtomicU64;
 
 use memmap2::MmapMut;
 
@@ -45,6 +46,15 @@ impl Words {
     }
 }
 
+impl Words {
+    /// The same words, for several threads to set bits in.
+    pub fn shared(&mut self) -> &[AtomicU64] {
+        assert!(self.start.cast::<AtomicU64>().is_aligned());
+        // SAFETY: an `AtomicU64` is laid out as a `u64`, and `&mut self` keeps other access away while this lives.
+        unsafe { std::slice::from_raw_parts(self.start.as_ptr().cast(), self.len) }
+    }
+}
+
 impl Deref for Words {
     type Target = [u64];
 
@@ -65,7 +75,7 @@ impl DerefMut for Words {
 
 /// Asks for the cache line of `words[index]`, ahead of a probe.
 #[inline(always)]
-pub fn prefetch(words: &[u64], index: usize) {
+pub fn prefetch<T>(words: &[T], index: usize) {
     let address = words.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, whatever the address.

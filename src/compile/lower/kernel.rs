@@ -172,8 +172,9 @@ impl<'a> Lowerer<'a> {
                 ..self.clone()
             };
             let lowered = this.gated(TRUE, |this| this.choose(movement, &movement.parameters, looped));
-            let own = Effect::Move(number, std::mem::replace(&mut this.effects, self.effects.clone()));
-            this.effects.push(own);
+            let own = std::mem::replace(&mut this.effects, self.effects.clone());
+            let own = this.sparse_loop(&own).map_or(own, |repeated| vec![repeated]);
+            this.effects.push(Effect::Move(number, own));
             stop = match lowered {
                 Ok(())
                     if emitted(&this.effects, &this.graph).saturating_mul(self.setting.instance.layout.width())

@@ -14,11 +14,12 @@ mod list;
 mod logic;
 mod operator;
 mod set;
+mod sparse;
 mod statement;
 mod symbol;
 mod tabulate;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Instance;
 use crate::diagnostic::Span;
@@ -143,10 +144,10 @@ impl Lowerer<'_> {
             return unsupported("its code would be too large");
         }
         if self.work >= self.next_poll {
+            // A large table is not begun if there will not be time to finish it and its like.
+            let done_by = Instant::now() + Duration::from_micros(work as u64);
             self.next_poll = self.work + 2048;
-            if self.setting.budget.poll().is_err()
-                || self.setting.deadline.is_some_and(|deadline| Instant::now() > deadline)
-            {
+            if self.setting.budget.poll().is_err() || self.setting.deadline.is_some_and(|deadline| done_by > deadline) {
                 return Err(Stop::OutOfTime);
             }
         }

@@ -251,9 +251,9 @@ impl Lowerer<'_> {
         let (mut items, mut length) = (Vec::<Sym>::new(), FALSE);
         for (present, item) in entries {
             // Writing an absent item is harmless: it lies past the length, where the next one overwrites it.
-            for index in self.graph.range(length).0 as usize..items.len() {
+            for (index, slot) in items.iter_mut().enumerate().skip(self.graph.range(length).0 as usize) {
                 let is_next = self.graph.with(Bin::Equal, length, index as i64);
-                items[index] = self.select(is_next, &item, &items[index])?;
+                *slot = self.select(is_next, &item, slot)?;
             }
             items.push(item);
             length = self.graph.binary(Bin::Add, length, present);

@@ -124,6 +124,7 @@ impl Lowerer<'_> {
         if self.graph.spread(index) != count {
             return Ok(None);
         }
+        self.spend(count as usize)?;
         let possible: Vec<Vec<bool>> =
             subjects.iter().map(|&subject| self.graph.possible(self.guard, subject)).collect();
         let (mut rows, mut offsets, mut values) = (Vec::new(), Vec::new(), Vec::new());

@@ -75,10 +75,8 @@ impl Routine {
             module.target_config(),
         );
         let id = module.declare_anonymous_function(&context.func.signature).map_err(|error| error.to_string())?;
-        module
-            .define_function(id, &mut context)
-            .and_then(|()| module.finalize_definitions())
-            .map_err(|error| format!("{error:?}"))?;
+        module.define_function(id, &mut context).map_err(|error| error.to_string())?;
+        module.finalize_definitions().map_err(|error| error.to_string())?;
         let tables = bytes
             .chunks(8)
             .map(|chunk| u64::from_ne_bytes(std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0))))
