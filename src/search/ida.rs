@@ -24,7 +24,7 @@ struct Level {
 
 const FILTER_BITS: u32 = 15;
 /// How many entries go down together, and about how many may be on the paths before fewer do.
-const MOST_TOGETHER: usize = 24;
+const MOST_TOGETHER: usize = 32;
 const MOST_ENTERED: usize = 4096;
 
 struct Pass<'a> {
@@ -140,16 +140,19 @@ fn drop_returns<const W: usize>(pass: &Pass, batch: &mut Batch, entered: Range<u
         moves.resize(successors.len, (0, 0));
         states.resize(successors.len * width, 0);
     }
-    let (moves, states, words, prices) = (&mut moves[..], &mut states[..], successors.states(), &successors.costs[..]);
-    let (mut count, mut begin) = (0, 0);
-    for (parent, &end) in entered.zip(&successors.ends) {
-        let back = &pass.states[pass.entries[parent].parent * width..][..width];
-        for index in std::mem::replace(&mut begin, end as usize)..end as usize {
-            let next = &words[index * width..][..width];
-            moves[count] = (parent, prices[index]);
-            states[count * width..][..width].copy_from_slice(next);
-            count += usize::from(!same(next, back));
-        }
+    // A move's parent is found without a branch: by marking where each parent's moves end, and adding the marks up.
+    moves[..successors.len].iter_mut().for_each(|(parent, _)| *parent = 0);
+    for &end in &successors.ends[..entered.len()] {
+        moves[..successors.len].get_mut(end as usize).into_iter().for_each(|(marks, _)| *marks += 1);
+    }
+    let (moves, states, entries, known_states) = (&mut moves[..], &mut states[..], &pass.entries[..], &pass.states[..]);
+    let (mut count, mut parent, words) = (0, entered.start, successors.states());
+    for (index, &price) in successors.costs[..successors.len].iter().enumerate() {
+        let next = &words[index * width..][..width];
+        parent += moves[index].0;
+        moves[count] = (parent, price);
+        states[count * width..][..width].copy_from_slice(next);
+        count += usize::from(!same(next, &known_states[entries[parent].parent * width..][..width]));
     }
     count
 }
