@@ -1,11 +1,14 @@
 //! An instance's native code: what could be compiled, and why the rest could not.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::lower::{Kernel, Setting, Stop};
 use super::native::Routine;
 use crate::diagnostic::Span;
+
+/// About what Cranelift takes, which cannot be interrupted.
+const TIME_A_NODE: Duration = Duration::from_micros(5);
 
 /// Consecutive moves, and their code if they have some.
 pub struct Segment {
@@ -82,7 +85,13 @@ impl Compiled {
         whole: Span,
         kernel: Result<Kernel, Stop>,
     ) -> Option<Option<Routine>> {
+        let is_late = |kernel: &Kernel| {
+            setting
+                .deadline
+                .is_some_and(|deadline| Instant::now() + TIME_A_NODE * kernel.graph.weight as u32 > deadline)
+        };
         let (reason, span) = match kernel {
+            Ok(kernel) if is_late(&kernel) => return None,
             Ok(kernel) => match Routine::new(&kernel, setting.instance.layout.width()) {
                 Ok(routine) => {
                     self.nodes += kernel.graph.weight;

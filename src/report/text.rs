@@ -157,7 +157,7 @@ pub fn exploration(solver: &Solver, found: &Exploration, screen: Screen) -> Resu
     histogram(&found.by_depth, screen, &mut out);
     let farthest = found.by_depth.last().copied().unwrap_or(0);
     let some = if farthest > found.farthest.len() as u64 {
-        format!("; the first {}", found.farthest.len())
+        format!("; here are {}", found.farthest.len())
     } else {
         String::new()
     };
