@@ -173,7 +173,7 @@ impl<'a> Lowerer<'a> {
             };
             let lowered = this.gated(TRUE, |this| this.choose(movement, &movement.parameters, looped));
             let own = std::mem::replace(&mut this.effects, self.effects.clone());
-            let own = this.sparse_loop(&own).map_or(own, |repeated| vec![repeated]);
+            let own = this.sparse_loops(&own).unwrap_or(own);
             this.effects.push(Effect::Move(number, own));
             stop = match lowered {
                 Ok(())

@@ -113,6 +113,17 @@ fn random_programs_have_the_same_states_costs_and_errors_on_both_engines() {
 }
 
 #[test]
+fn many_seldom_legal_moves_keep_their_order() {
+    let text = "state peg[d in 1..6]: 0..3 = 0\n\
+                move shift(d in 1..6, to in (0..3) - {peg[d]}) {\n\
+                  require all(peg[smaller] not in {peg[d], to} for smaller in 1..<d)\n\
+                  peg[d] = to\n\
+                }\n";
+    let compared = with_deep_stack(|| compare(program("sparse.pz", text), usize::MAX, 0)).unwrap();
+    assert!(compared.states == 4096 && compared.stats.starts_with("engine: native;"), "{}", compared.stats);
+}
+
+#[test]
 fn what_cannot_be_lowered_runs_on_the_evaluator_and_is_named() {
     let text = "state a: 0..10 ** 6 = 1\nstate b: 0..10 ** 6 = 1\n\
                 move grow { a = (a * 7 + 3) % 1000 }\n\
