@@ -52,6 +52,19 @@ impl Lowerer<'_> {
                 let is_in = self.value(&operands[0]).and_then(|item| self.membership(&operands[1], &item))?;
                 if *operator == Operator::In { is_in } else { self.graph.not(is_in) }
             }
+            // Merging one entry in is an assignment, unless its key is new; that is left to the evaluator.
+            Kind::Op(Op::Binary(Operator::Union), sides)
+                if let Kind::Op(Op::Table, entry) = &sides[1].kind
+                    && entry.len() == 2 =>
+            {
+                let (table, entry) = (self.value(&sides[0])?, self.values_of(entry)?);
+                if entry[0].constant().is_none() {
+                    return self.replaced(&table, &entry[0], &entry[1]);
+                }
+                return self
+                    .operate(Op::Table, entry)
+                    .and_then(|over| self.operate(Op::Binary(Operator::Union), vec![table, over]));
+            }
             Kind::Op(op, operands) => return self.values_of(operands).and_then(|operands| self.operate(*op, operands)),
             Kind::And(parts) | Kind::Or(parts) => {
                 let decisive = matches!(expression.kind, Kind::Or(_));
