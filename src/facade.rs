@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::check::{check, tree::Program};
 use crate::diagnostic::{Diagnostic, Source, Style};
-use crate::limits::{Budget, with_deep_stack};
+use crate::limits::{Budget, cores, with_deep_stack};
 use crate::run::{Cases, Failure, Options, Setting, Solver};
 
 /// A checked puzzle, with the values and limits that it will be solved with.
@@ -44,8 +44,7 @@ impl Puzzle {
     /// Checks the text of a `.pz` file. Errors call it `name`.
     pub fn compile(name: &str, source: &str) -> Result<Puzzle, Error> {
         let checked = with_deep_stack(|| check(&Source::new(name, source), false));
-        let options =
-            Options { threads: std::thread::available_parallelism().map_or(1, usize::from), ..Options::default() };
+        let options = Options { threads: cores(), ..Options::default() };
         Ok(Puzzle { program: checked.program.ok_or(Error(checked.diagnostics))?, settings: Vec::new(), options })
     }
 

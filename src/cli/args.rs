@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::compile::Engine;
-use crate::limits::{Limits, MAX_THREADS};
+use crate::limits::{Limits, MAX_THREADS, cores};
 use crate::run::Options;
 use crate::search::Strategy;
 
@@ -231,7 +231,6 @@ impl Arguments {
 
 impl Tuning {
     pub fn options(&self) -> Options {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Options {
             strategy: self.search.as_deref().map(Strategy::named),
             engine: match self.engine {

@@ -10,7 +10,7 @@ use crate::check::tree::{self, Pattern, Program, Variable};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::eval::{Constants, Evaluator, Fault, Outcome, Trace};
 use crate::limits::{Budget, MAX_STATE_BITS, counted, grouped};
-use crate::value::{Set, Value};
+use crate::value::Value;
 
 pub struct Instance {
     pub program: Arc<Program>,
@@ -165,7 +165,7 @@ fn declare(evaluator: &mut Evaluator, variable: &Variable, taken: u64) -> Outcom
         fits(domain.bits, domain.size)?;
         return Ok((domain, evaluator.evaluate(&variable.start)?));
     };
-    let keys = evaluator.evaluate_set(&index.range)?;
+    let keys = evaluator.evaluate_set(None, &index.range)?;
     fits(0, keys.len())?;
     let (mut parts, mut values, mut bits, mut size) = (Vec::<Arc<Domain>>::new(), Vec::new(), 0u64, 0u64);
     for key in keys.iter() {
@@ -190,12 +190,9 @@ fn bind_domain(
     domain: &tree::Domain,
     index: Option<(&Pattern, &Value)>,
 ) -> Outcome<Arc<Domain>> {
-    let mut set = |values: &tree::Expr| {
-        Ok::<_, Fault>(evaluator.evaluate_with(index, values)?.as_set().cloned().unwrap_or_else(Set::empty))
-    };
     Ok(Domain::new(match domain {
-        tree::Domain::Values(values) => Form::OneOf(set(values)?),
-        tree::Domain::SetOf(values) => Form::SubsetOf(set(values)?),
+        tree::Domain::Values(values) => Form::OneOf(evaluator.evaluate_set(index, values)?),
+        tree::Domain::SetOf(values) => Form::SubsetOf(evaluator.evaluate_set(index, values)?),
         tree::Domain::Tuple(parts) => Form::Parts(
             Kind::Tuple,
             parts.iter().map(|part| bind_domain(evaluator, part, index)).collect::<Outcome<_>>()?,

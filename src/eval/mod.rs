@@ -131,8 +131,8 @@ impl<'a> Evaluator<'a> {
         Ok(self.evaluate(condition)?.is_true())
     }
 
-    pub fn evaluate_set(&mut self, expression: &Expr) -> Outcome<Set> {
-        Ok(self.evaluate(expression)?.as_set().cloned().unwrap_or_else(Set::empty))
+    pub fn evaluate_set(&mut self, index: Option<(&Pattern, &Value)>, expression: &Expr) -> Outcome<Set> {
+        Ok(self.evaluate_with(index, expression)?.as_set().cloned().unwrap_or_else(Set::empty))
     }
 
     /// Evaluates a part of a state table's declaration, for one key.

@@ -48,10 +48,14 @@ pub fn for_each_case<R: Send>(
     let shared = Options { threads: 1, limits, ..options.clone() };
     let (cases, memory) = (Mutex::new(cases.enumerate()), RwLock::new(()));
     let run = |case: Case| {
-        let (result, wants_more) =
-            memory.read().map(|_sharing| work(&case, &shared, true)).unwrap_or_else(|_| work(&case, &shared, true));
-        let _alone = wants_more.then(|| memory.write());
-        if wants_more { work(&case, options, true).0 } else { result }
+        let sharing = memory.read();
+        let (result, wants_more) = work(&case, &shared, true);
+        drop(sharing);
+        if !wants_more {
+            return result;
+        }
+        let _alone = memory.write();
+        work(&case, options, true).0
     };
     let next = || cases.lock().ok()?.next();
     let (sender, results) = mpsc::channel();

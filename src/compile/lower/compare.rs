@@ -17,7 +17,6 @@ impl Lowerer<'_> {
         if let Some((domain, x, y)) = self.common_codes(a, b)? {
             return Ok(Sym::Coded(domain, self.graph.select(condition, x, y)));
         }
-        let is_listed = |sym: &Sym| matches!(sym, Sym::Const(_) | Sym::Choice(..));
         match a.class() {
             class @ (Class::Int | Class::Bool) => {
                 let (x, y) = (self.scalar(a)?, self.scalar(b)?);
@@ -25,7 +24,7 @@ impl Lowerer<'_> {
                 Ok(if class == Class::Int { self.int_sym(id) } else { self.bool_sym(id) })
             }
             Class::Atom => self.select_listed(condition, a, b),
-            Class::Tuple if is_listed(a) && is_listed(b) => self.select_listed(condition, a, b),
+            Class::Tuple if a.is_listed() && b.is_listed() => self.select_listed(condition, a, b),
             Class::Tuple => self.select_parts(condition, a, b).map(symbol::tuple),
             Class::Table => match (self.fixed_keys(a), self.fixed_keys(b)) {
                 (Ok(keys), Ok(other)) if keys == other => Ok(symbol::table(keys, self.select_parts(condition, a, b)?)),
@@ -110,7 +109,6 @@ impl Lowerer<'_> {
             return Ok(if x == y { TRUE } else { FALSE });
         }
         self.spend(1)?;
-        let is_listed = |sym: &Sym| matches!(sym, Sym::Const(_) | Sym::Choice(..));
         let (x, y) = match (a, b, a.class()) {
             (.., Class::Int | Class::Bool) => (self.scalar(a)?, self.scalar(b)?),
             (Sym::Coded(domain, code), Sym::Const(value), _) | (Sym::Const(value), Sym::Coded(domain, code), _) => {
@@ -123,7 +121,7 @@ impl Lowerer<'_> {
                 return self.options(a).map(|options| self.mapped(&options, |option| Some((option == value).into())));
             }
             (Sym::Const(_), Sym::Choice(..), _) => return self.equal(b, a),
-            _ if is_listed(a) && is_listed(b) => self.common_ranks(a, b).map(|(_, x, y)| (x, y))?,
+            _ if a.is_listed() && b.is_listed() => self.common_ranks(a, b).map(|(_, x, y)| (x, y))?,
             (.., Class::Set) => {
                 let (_, xs, ys) = self.aligned(a, b)?;
                 let same: Vec<Id> = xs.into_iter().zip(ys).map(|(x, y)| self.graph.binary(Bin::Equal, x, y)).collect();
@@ -154,13 +152,12 @@ impl Lowerer<'_> {
 
     /// Whether `a` comes before `b` in the order of values. For sets, that is not inclusion.
     pub(super) fn precedes(&mut self, a: &Sym, b: &Sym) -> Lowered<Id> {
-        let is_listed = |sym: &Sym| matches!(sym, Sym::Const(_) | Sym::Choice(..));
         let (x, y) = match (a, b, a.class()) {
             (.., Class::Int | Class::Bool) => (self.scalar(a)?, self.scalar(b)?),
             (Sym::Coded(domain, x), Sym::Coded(other, y), _) if domain == other && super::code::keeps_order(domain) => {
                 (*x, *y)
             }
-            _ if is_listed(a) && is_listed(b) => self.common_ranks(a, b).map(|(_, x, y)| (x, y))?,
+            _ if a.is_listed() && b.is_listed() => self.common_ranks(a, b).map(|(_, x, y)| (x, y))?,
             (.., Class::List | Class::Set) => {
                 let ((xs, m), (ys, n)) = (self.items(a)?, self.items(b)?);
                 let (is_shorter, shared) = (self.graph.binary(Bin::Less, m, n), self.graph.binary(Bin::Min, m, n));

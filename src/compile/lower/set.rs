@@ -240,7 +240,7 @@ impl Lowerer<'_> {
             if let Some((index, rows)) = self.rows(&[collection.clone(), item.clone()], most, holds)? {
                 return Ok(self.graph.lookup(index, &rows));
             }
-            if let Some(options) = self.rows(std::slice::from_ref(item), 1 << 16, |values| values[0].clone())? {
+            if let Some(options) = self.try_options(item)? {
                 let universe = self.universe(collection)?;
                 let mut hits = self.words_in(collection, &universe)?.0;
                 self.spend(hits.len() * options.1.len())?;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::graph::{Bin, FALSE, Id, TRUE};
 use super::{Lowered, Lowerer, unsupported};
-use crate::compile::domain::{Domain, Kind};
+use crate::compile::domain::{Domain, Form, Kind};
 use crate::value::{Set, Value};
 
 #[derive(Clone, Debug)]
@@ -68,8 +68,8 @@ impl Sym {
             Sym::Table(..) | Sym::Distances(..) => Class::Table,
             Sym::Bits(..) | Sym::Range(..) => Class::Set,
             Sym::Coded(domain, _) => match domain.form {
-                crate::compile::domain::Form::Parts(Kind::Tuple, _) => Class::Tuple,
-                crate::compile::domain::Form::Parts(Kind::Table(_), _) => Class::Table,
+                Form::Parts(Kind::Tuple, _) => Class::Tuple,
+                Form::Parts(Kind::Table(_), _) => Class::Table,
                 _ => Class::List,
             },
         }
@@ -77,6 +77,11 @@ impl Sym {
 
     pub fn constant(&self) -> Option<&Value> {
         if let Sym::Const(value) = self { Some(value) } else { None }
+    }
+
+    /// Whether its possible values are written out.
+    pub fn is_listed(&self) -> bool {
+        matches!(self, Sym::Const(_) | Sym::Choice(..))
     }
 
     /// Whether two symbols are plainly the same. False says nothing.
@@ -182,9 +187,7 @@ impl Lowerer<'_> {
         let keys = match sym {
             Sym::Table(keys, _) => Some(keys.clone()),
             Sym::Const(value) => of(value),
-            Sym::Coded(domain, _) if let crate::compile::domain::Form::Parts(Kind::Table(keys), _) = &domain.form => {
-                Some(keys.clone())
-            }
+            Sym::Coded(domain, _) if let Form::Parts(Kind::Table(keys), _) = &domain.form => Some(keys.clone()),
             Sym::Choice(_, options) => {
                 let mut all = options.iter().flatten().map(of);
                 all.next().flatten().filter(|first| all.all(|keys| keys.as_ref() == Some(first)))

@@ -169,8 +169,12 @@ impl Lowerer<'_> {
 
     /// An index, and the value of `sym` for each of its values.
     pub(super) fn options(&mut self, sym: &Sym) -> Lowered<(Id, Options)> {
-        self.rows(std::slice::from_ref(sym), 1 << 16, |values| values[0].clone())?
-            .map_or_else(|| unsupported("it can have too many values"), Ok)
+        self.try_options(sym)?.map_or_else(|| unsupported("it can have too many values"), Ok)
+    }
+
+    /// As `options`, with `None` if they are too many.
+    pub(super) fn try_options(&mut self, sym: &Sym) -> Lowered<Option<(Id, Options)>> {
+        self.rows(std::slice::from_ref(sym), 1 << 16, |values| values[0].clone())
     }
 
     /// The node for a function of a symbol's value. Where that gives `None`, any other of its results will do.
