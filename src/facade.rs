@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::check::{check, tree::Program};
 use crate::diagnostic::{Diagnostic, Source, Style};
 use crate::host::{cores, with_deep_stack};
-use crate::run::{Cases, Failure, Options, Override, Solver};
+use crate::run::{self, Cases, Command, Failure, Instance, Options, Override, Solver};
 
 /// A checked puzzle, with the values and limits that it will be solved with.
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ pub struct Error(Vec<Diagnostic>);
 impl Puzzle {
     /// Checks the text of a `.pz` file. Errors call it `name`.
     pub fn compile(name: &str, source: &str) -> Result<Puzzle, Error> {
-        let checked = with_deep_stack(|| check(&Source::new(name, source), false));
+        let checked = with_deep_stack(|| check(&Source::new(name, source)));
         let options = Options { threads: cores(), ..Options::default() };
         Ok(Puzzle { program: checked.program.ok_or(Error(checked.diagnostics))?, settings: Vec::new(), options })
     }
@@ -79,18 +79,15 @@ impl Puzzle {
         let budget = Budget::new(self.options.limits.clone());
         let mut cases = Cases::new(self.program.clone(), self.settings.clone(), None, self.options.limits.clone());
         let model = cases.next().expect("without an input there is one instance")?.model(&budget)?;
-        let solver = Solver::new(&model, &budget, &self.options)?;
-        if solver.is_question() {
-            let answer = self.program.enums.text(&solver.answer(None)?);
-            return Ok(Outcome::Solved(Solution { steps: Vec::new(), cost: 0, answer }));
+        let mut solver = Solver::new(Instance { model: &model, budget: &budget }, Command::Solve, &self.options)?;
+        let verdict = solver.solve()?;
+        if let run::Outcome::Unsolvable(_) = verdict.outcome {
+            return Ok(Outcome::Unsolvable);
         }
-        let Some(solution) = &solver.solve()?.solution else { return Ok(Outcome::Unsolvable) };
-        let answer = self.program.enums.text(&solver.answer(Some(solution))?);
-        Ok(Outcome::Solved(Solution {
-            steps: solution.steps.iter().map(|step| step.text.clone()).collect(),
-            cost: solution.cost,
-            answer,
-        }))
+        let steps =
+            verdict.solution().iter().flat_map(|solution| &solution.steps).map(|step| step.text.clone()).collect();
+        let cost = verdict.solution().map_or(0, |solution| solution.cost);
+        Ok(Outcome::Solved(Solution { steps, cost, answer: self.program.enums.text(&solver.answer_to(&verdict)?) }))
     }
 }
 

@@ -15,11 +15,12 @@
 //! # Ok::<(), pz::Error>(())
 //! ```
 
-// The playground uses only a part of what the command line does.
+// The playground uses only a part of what the command line does. The other build finds what is dead in both.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod action;
 #[cfg(target_family = "wasm")]
+#[warn(dead_code, unused_imports)]
 mod browser;
 mod budget;
 mod check;

@@ -13,24 +13,25 @@ use crate::check::tree::Program;
 use crate::diagnostic::Source;
 use crate::report::html::film;
 use crate::report::{Picture, text};
-use crate::run::{Cases, Failure, Order, Solution, Solver};
+use crate::run::{Cases, Failure, Instance, Order, Solution, Solver};
 
 pub fn levels(request: &Json) -> Reply {
-    with_level(request, |model, budget, options| {
+    with_level(request, |instance, options| {
+        let Instance { model, budget } = instance;
         let seed = request["seed"].as_u64().unwrap_or(0);
         let order = if request["hardest"] == true { Order::Hardest } else { Order::Random { seed } };
         let (wanted, mut levels, mut pictures, mut pack) =
             (number(request, "count"), Vec::new(), Vec::new(), String::new());
-        let mut take = |solver: &Solver, solution: &Solution| {
-            let picture = Picture::of(model, &solution.start, budget).map_err(|fault| solver.failure(fault))?;
-            let (caption, mut level) = (text::length(solver, solution), sample(solver, &solution.start)?);
+        let mut take = |solution: &Solution| {
+            let picture = Picture::of(model, &solution.start, budget).map_err(|fault| instance.failure(fault))?;
+            let (caption, mut level) = (text::length(instance, solution), sample(instance, &solution.start)?);
             pack += &format!("; {caption}\n{}\n\n", picture.lines().join("\n"));
             level["caption"] = caption.into();
             levels.push(level);
             pictures.push(picture);
             Ok(if levels.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         };
-        let shortfall = match Solver::starting_at(model, &model.start, budget, &options)?.generate(order, &mut take) {
+        let shortfall = match Solver::without_starts(instance, order.command(), &options)?.generate(order, &mut take) {
             Ok(()) if levels.len() == wanted => None,
             Ok(()) if model.has_choice_of_start() => Some("The starts ran out.".into()),
             Ok(()) => Some("This puzzle has one start; “any of” gives it many.".into()),

@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::host::{send, watching};
 use crate::model::Model;
 use crate::report::html;
-use crate::run::{Case, Cases, Failure, Options};
+use crate::run::{Case, Cases, Failure, Instance, Options};
 
 pub const PUZZLE_NAME: &str = "puzzle.pz";
 
@@ -115,9 +115,12 @@ pub fn with_budget<T>(options: &Options, work: impl FnOnce(&Budget) -> T) -> T {
     watching(report, || work(&budget))
 }
 
-pub fn with_level(request: &Json, work: impl FnOnce(&Model, &Budget, Options) -> Reply) -> Reply {
+pub fn with_level(request: &Json, work: impl FnOnce(Instance, Options) -> Reply) -> Reply {
     let (puzzle, options) = (Puzzle::of(request)?, options(request));
-    with_budget(&options, |budget| work(&*puzzle.model(number(request, "level"), budget)?, budget, options.clone()))
+    with_budget(&options, |budget| {
+        let model = puzzle.model(number(request, "level"), budget)?;
+        work(Instance { model: &model, budget }, options.clone())
+    })
 }
 
 /// A state as the page holds it: its words in hexadecimal.

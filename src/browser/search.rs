@@ -6,42 +6,50 @@ use super::puzzle::{input, options, program, state_key, with_budget, with_level}
 use super::{Reply, number};
 use crate::report::html::{self, film};
 use crate::report::{Shown, json};
-use crate::run::{Solver, ToGoal, Watch, run_test, run_test_on};
+use crate::run::{Command, Instance, Solver, ToGoal, Watch, run_test, run_test_on};
 
 pub fn solve(request: &Json) -> Reply {
-    with_level(request, |model, budget, options| {
-        let solver = Solver::new(model, budget, &options)?;
+    with_level(request, |instance, options| {
+        let program = &instance.model.program;
+        let mut solver = Solver::new(instance, Command::Solve, &options)?;
         let verdict = solver.solve()?;
-        let mut outcome = html::replay(&solver, verdict)?;
-        if model.program.answer.is_some() {
-            outcome["answer"] = model.program.enums.text(&solver.answer(verdict.solution.as_ref())?).into();
+        let mut outcome = html::replay(instance, solver.origin(), &verdict)?;
+        if program.answer.is_some() {
+            outcome["answer"] = program.enums.text(&solver.answer_to(&verdict)?).into();
         }
+        let remarks = solver.remarks();
         outcome["visited"] = verdict.visited.into();
-        outcome["remarks"] = solver.remarks().into();
+        outcome["remarks"] = remarks.stats.into();
+        outcome["warnings"] = remarks.warnings.into();
         Ok(outcome)
     })
 }
 
 pub fn explore(request: &Json) -> Reply {
-    with_level(request, |model, budget, options| {
-        let solver = Solver::new(model, budget, &options)?;
-        let both = (request["toGoal"] == true).then(|| solver.explore_to_goal()).transpose()?;
-        let found = both.as_ref().map_or_else(|| solver.explore(), |(found, _)| Ok(found))?;
-        let samples = |states: &[Vec<u64>]| states.iter().map(|state| sample(&solver, state)).collect::<Reply>();
-        let mut figures = json::exploration(&solver, found);
-        figures["farthest"] = samples(&found.farthest)?;
-        figures["legend"] = film::legend(model);
-        if let Some((_, ToGoal { by_distance, dead_ends, hardest, dead })) = &both {
-            figures["to_goal"] = json!({"by_distance": by_distance, "dead_ends": dead_ends, "hardest": samples(hardest)?, "dead": samples(dead)?});
+    with_level(request, |instance, options| {
+        let (explored, to_goal) = if request["toGoal"] == true {
+            let (explored, to_goal) = Solver::new(instance, Command::ToGoal, &options)?.explore_to_goal()?;
+            (explored.into(), Some(to_goal))
+        } else {
+            (Solver::new(instance, Command::Explore, &options)?.explore()?, None)
+        };
+        let samples = |states: &[Vec<u64>]| states.iter().map(|state| sample(instance, state)).collect::<Reply>();
+        let mut figures = json::exploration(instance, &explored);
+        figures["farthest"] = samples(&explored.figures.farthest)?;
+        figures["legend"] = film::legend(instance.model);
+        if let Some(ToGoal { by_distance, dead_ends, hardest, dead }) = &to_goal {
+            figures["to_goal"] = json!({
+                "by_distance": by_distance, "dead_ends": dead_ends, "hardest": samples(hardest)?, "dead": samples(dead)?,
+            });
         }
         Ok(figures)
     })
 }
 
 /// A state that can be looked at, and opened to play.
-pub fn sample(solver: &Solver, state: &[u64]) -> Reply {
-    let shown = Shown::of(solver.model, state, solver.budget).map_err(|fault| solver.failure(fault))?;
-    Ok(json!({"state": state_key(state), "picture": film::frame(solver.model, &shown, None).json}))
+pub fn sample(instance: Instance, state: &[u64]) -> Reply {
+    let shown = Shown::of(instance.model, state, instance.budget).map_err(|fault| instance.failure(fault))?;
+    Ok(json!({"state": state_key(state), "picture": film::frame(instance.model, &shown, None).json}))
 }
 
 /// Runs the test with this `index`, if there is one.

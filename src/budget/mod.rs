@@ -1,5 +1,6 @@
 //! The limits that a user sets, and the budget that long loops poll.
 
+mod account;
 mod ambient;
 
 use std::fmt;
@@ -7,6 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+pub use account::Account;
+use account::Ledger;
 pub use ambient::{afford, tick};
 use bytesize::ByteSize;
 
@@ -89,7 +92,7 @@ const SMALLEST_PROCESS: u64 = 24 << 20;
 pub struct Budget {
     limits: Limits,
     started: Instant,
-    bytes: AtomicU64,
+    ledger: Arc<Ledger>,
     states: AtomicU64,
     depth: AtomicU64,
     bound: AtomicI64,
@@ -105,9 +108,9 @@ impl Budget {
         let timeline =
             Timeline { phase: Phase::Constants, since: Duration::ZERO, spent: Default::default(), activity: "" };
         Budget {
+            ledger: Arc::new(Ledger { limit: limits.max_memory, ..Ledger::default() }),
             limits,
             started: Instant::now(),
-            bytes: 0.into(),
             states: 0.into(),
             depth: 0.into(),
             bound: 0.into(),
@@ -142,7 +145,13 @@ impl Budget {
         self.afford(0)
     }
 
-    /// Fails unless the process has room for this much more: for memory that is not booked by `charge`.
+    /// Polls in one of a thousand turns of a loop.
+    #[inline]
+    pub fn poll_seldom(&self, turn: usize) -> Result<(), Limit> {
+        if turn % 1024 == 1023 { self.poll() } else { Ok(()) }
+    }
+
+    /// Fails unless the process has room for this much more: for memory that is not booked in an account.
     pub fn afford(&self, bytes: u64) -> Result<(), Limit> {
         let most = self.limits.memory().saturating_add(self.limits.memory() / 8).max(SMALLEST_PROCESS);
         if memory_in_use().unwrap_or(0).saturating_add(bytes) > most { Err(self.out_of_memory()) } else { Ok(()) }
@@ -191,6 +200,11 @@ impl Budget {
         self.bound.fetch_max(cost, Relaxed);
     }
 
+    /// For when what proved the bound has turned out to be wrong.
+    pub fn forget_bound(&self) {
+        self.bound.store(0, Relaxed);
+    }
+
     pub fn bound(&self) -> i64 {
         self.bound.load(Relaxed)
     }
@@ -204,11 +218,10 @@ impl Budget {
         std::mem::take(&mut self.by_depth.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Starts the account of a new search; the last one's tables are gone.
+    /// Starts the figures of a new search.
     pub fn begin_search(&self) {
         self.enter(Phase::Searching);
         self.take_finished_depths();
-        self.bytes.store(0, Relaxed);
         self.note(0, 0);
     }
 
@@ -235,8 +248,14 @@ impl Budget {
         self.depth.load(Relaxed)
     }
 
+    /// What this instance's accounts hold.
     pub fn bytes(&self) -> u64 {
-        self.bytes.load(Relaxed)
+        self.ledger.held.load(Relaxed)
+    }
+
+    /// The most that they have held.
+    pub fn peak_bytes(&self) -> u64 {
+        self.ledger.peak.load(Relaxed)
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -247,43 +266,7 @@ impl Budget {
         Limit::Memory(self.limits.memory())
     }
 
-    /// Books memory before it is allocated.
-    pub fn charge(&self, bytes: usize) -> Result<(), Limit> {
-        let total = self.bytes.fetch_add(bytes as u64, Relaxed) + bytes as u64;
-        // A small search never asks the system how much memory there is.
-        if self.limits.max_memory.is_none() && total < 16 << 20 {
-            return Ok(());
-        }
-        // The rest is left for the program itself and its working buffers.
-        let limit = self.limits.memory();
-        if total > limit - (limit / 4).min(32 << 20) {
-            self.release(bytes);
-            return Err(self.out_of_memory());
-        }
-        Ok(())
-    }
-
-    pub fn release(&self, bytes: usize) {
-        self.bytes.fetch_sub(bytes as u64, Relaxed);
-    }
-
-    /// Makes room for `more` items, within the memory limit.
-    #[inline]
-    pub fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), Limit> {
-        if items.capacity() - items.len() >= more { Ok(()) } else { self.grow(items, more) }
-    }
-
-    #[cold]
-    fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), Limit> {
-        let capacity = (items.len() + more).max(items.capacity() + items.capacity() / 2).max(16);
-        self.charge((capacity - items.capacity()) * size_of::<T>())?;
-        items.try_reserve_exact(capacity - items.len()).map_err(|_| self.out_of_memory())
-    }
-
-    #[inline]
-    pub fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), Limit> {
-        self.reserve(items, 1)?;
-        items.push(item);
-        Ok(())
+    pub fn account(&self) -> Account {
+        Account::new(self.ledger.clone())
     }
 }

@@ -47,8 +47,8 @@ pub struct Checked {
 }
 
 /// Parses and checks a puzzle that can use only the bundled ones. Needs the stack of `host::with_deep_stack`.
-pub fn check(source: &Arc<Source>, with_mentions: bool) -> Checked {
-    check_with(source, &Extras { with_mentions, ..Extras::default() })
+pub fn check(source: &Arc<Source>) -> Checked {
+    check_with(source, &Extras::default())
 }
 
 /// A source is checked at most once, since it keeps the other texts as its companions.
@@ -65,6 +65,7 @@ pub fn check_with(source: &Arc<Source>, extras: &Extras) -> Checked {
     }
     checker.check_uncalled_functions();
     checker.refuse_mixed_aims();
+    checker.program.aim = checker.aim();
     checker.errors.retain(|error| !parses.iter().any(|parsed| parsed.is_muted(error)));
     let mut diagnostics = [errors, std::mem::take(&mut checker.errors)].concat();
     let is_sound = diagnostics.is_empty();

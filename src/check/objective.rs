@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::scope::Context;
-use super::tree::Objective;
+use super::tree::{Aim, Objective};
 use super::types::Type;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast;
@@ -18,6 +18,17 @@ impl<'a> Checker<'a> {
         }
         self.answer_types.get_or_insert((ty, Type::Int));
         self.program.objective = Some(Objective { value: value.expr, is_greatest, keyword });
+    }
+
+    pub(super) fn aim(&self) -> Aim {
+        let program = &self.program;
+        match (&program.objective, &program.goal, program.gain) {
+            (Some(objective), ..) => Aim::BestValue(objective.keyword),
+            (None, Some(_), Some(gain)) => Aim::Richest(gain),
+            (None, Some(_), None) => Aim::Cheapest,
+            (None, None, _) if program.answer.is_some() => Aim::Answer,
+            (None, None, _) => Aim::Nothing,
+        }
     }
 
     /// A puzzle seeks one thing, and pz picks the strategy for all but the least cost.

@@ -46,6 +46,7 @@ pub struct Program {
     /// The first `gain` statement.
     pub gain: Option<Span>,
     pub objective: Option<Objective>,
+    pub aim: Aim,
     /// The expressions of `--table`, or the condition of `--where`.
     pub asked: Vec<Expr>,
 }
@@ -66,6 +67,28 @@ impl Program {
             Some(Expr { kind: Kind::And(parts), .. }) => parts,
             goal => goal.as_slice(),
         }
+    }
+}
+
+/// What a file seeks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Aim {
+    /// It can only be explored and played.
+    #[default]
+    Nothing,
+    /// No state, but an `answer` about them all.
+    Answer,
+    /// A goal, at the least cost.
+    Cheapest,
+    /// A goal, with the greatest `gain`, which is first written here.
+    Richest(Span),
+    /// The state with the best value, by this keyword.
+    BestValue(Span),
+}
+
+impl Aim {
+    pub fn seeks_a_state(self) -> bool {
+        !matches!(self, Aim::Nothing | Aim::Answer)
     }
 }
 

@@ -53,7 +53,8 @@ pub fn test(args: &Test, console: &mut Console) {
                 console.print(format!("{style}{status:7}{style:#} {}\n", one_line(&format!("{file}:{line}  {name}"))));
             }
             let stats = remarks.stats.iter().filter(|_| args.tuning.stats);
-            stats.chain(&remarks.warning).for_each(|line| console.remark(line));
+            stats.for_each(|line| console.remark(line));
+            remarks.warnings.iter().for_each(|line| console.remark_once(line));
             outcome.unwrap_or_else(|failure| console.fail(&failure));
         }
     });

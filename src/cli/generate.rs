@@ -8,21 +8,25 @@ use super::instances::{Job, Mode};
 use crate::check::Asked;
 use crate::diagnostic::Source;
 use crate::report::{Picture, json, text};
-use crate::run::{Order, Solution, Solver};
+use crate::run::{Order, Solution};
 use crate::words::counted;
 
 pub fn generate(args: &Generate, console: &mut Console) {
     let asked = args.condition.as_ref().map(|text| Asked { source: Source::new("--where", text), is_condition: true });
-    let job = Job::new(&args.instances, &args.tuning, Mode::Levels);
     let order = if args.hardest { Order::Hardest } else { Order::Random { seed: args.seed } };
-    Job { asked, is_streamed: true, is_bare: true, needs_goal: true, ..job }.run(console, |solver, _, console| {
+    let job = Job::new(&args.instances, &args.tuning, order.command(), Mode::Levels);
+    Job { asked, is_streamed: true, is_bare: true, ..job }.run(console, |solver, _, console| {
         let mut found = 0;
-        let mut print = |solver: &Solver, solution: &Solution| {
+        let mut print = |solution: &Solution| {
             let picture = Picture::of(solver.model, &solution.start, solver.budget);
             let lines = picture.map_err(|fault| solver.fault_in(fault, &solution.start, &[]))?.lines();
             match args.json {
                 true => console.print_json(&json::level(solver.model, solution, &lines)),
-                false => console.print_raw(format!("; {}\n{}\n\n", text::length(solver, solution), lines.join("\n"))),
+                false => console.print_raw(format!(
+                    "; {}\n{}\n\n",
+                    text::length(solver.instance, solution),
+                    lines.join("\n")
+                )),
             }
             found += 1;
             Ok(if found < args.count.get() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })

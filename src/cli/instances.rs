@@ -8,11 +8,14 @@ use super::args::{Instances, Storage, Tuning};
 use super::console::{Console, Status, screen};
 use super::{files, progress};
 use crate::budget::{Budget, Limit};
-use crate::check::{Asked, tree::Program};
+use crate::check::{
+    Asked,
+    tree::{Aim, Program},
+};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::report::text::{self, UNSURE};
 use crate::report::{html, json, table};
-use crate::run::{Case, Failure, Options, Progress, Solver, for_each_case};
+use crate::run::{Case, Command, Failure, Instance, Options, Progress, Solver, for_each_case};
 use crate::spill::Question;
 use crate::words::counted;
 
@@ -46,8 +49,8 @@ pub struct Job<'a> {
     pub single: Option<&'a str>,
     /// Whether standard output is taken by a file, so that it gets no headings.
     pub is_bare: bool,
-    /// Whether every instance would fail alike without a `goal`.
-    pub needs_goal: bool,
+    /// With `Mode::Table`, the expressions that are asked for stand in its place.
+    pub command: Command<'static>,
     /// The page of `--html`, which also lists the instances that fail.
     pub page: Option<&'a html::Page>,
     pub asked: Option<Asked>,
@@ -63,7 +66,7 @@ pub fn named(mut object: serde_json::Value, case: &Case) -> serde_json::Value {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(instances: &'a Instances, tuning: &'a Tuning, mode: Mode) -> Self {
+    pub fn new(instances: &'a Instances, tuning: &'a Tuning, command: Command<'static>, mode: Mode) -> Self {
         Job {
             instances,
             tuning,
@@ -72,7 +75,7 @@ impl<'a> Job<'a> {
             is_streamed: false,
             single: None,
             is_bare: false,
-            needs_goal: false,
+            command,
             page: None,
             asked: None,
             max_depth: None,
@@ -82,27 +85,25 @@ impl<'a> Job<'a> {
     pub fn run(
         &self,
         console: &mut Console,
-        answer: impl Fn(&Solver, &Case, &mut Console) -> Result<(), Failure> + Sync,
+        answer: impl Fn(&mut Solver, &Case, &mut Console) -> Result<(), Failure> + Sync,
     ) {
-        let options = Options { max_depth: self.max_depth, ..self.tuning.options() };
+        let mut options = Options { max_depth: self.max_depth, ..self.tuning.options() };
         let Some((program, mut cases)) = files::open(self.instances, self.asked.clone(), &options.limits, console)
         else {
             return;
         };
-        if self.needs_goal
-            && program.goal.is_none()
-            && program.objective.is_none()
-            && program.answer.is_none()
-            && self.mode != Mode::Table
-        {
+        let command = if self.mode == Mode::Table { Command::Evaluate(&program.asked) } else { self.command };
+        // Every instance would be refused alike.
+        if program.aim == Aim::Nothing && command.seeks_a_solution() {
             cases.stop_after_first();
         }
         let remarks = cases.remarks();
-        let plan = match self.storage.map(|(storage, command)| storage.plan(command)).transpose() {
-            Ok(plan) => plan.unwrap_or_default(),
+        let site = match self.storage.map(|(storage, command)| storage.whereabouts(command)).transpose() {
+            Ok(site) => site.unwrap_or_default(),
             Err(error) => return console.report(&error),
         };
-        let single = self.single.or(plan.option());
+        options.place = site.place();
+        let single = self.single.or(site.option());
         let (json, side_by_side) = (console.json, !self.is_streamed && single.is_none());
         let outcome = progress::watching(&options.limits, |watch| {
             let work = |case: &Case, options: &Options, is_batch: bool| {
@@ -112,26 +113,27 @@ impl<'a> Job<'a> {
                         Code::ExtraInput,
                         format!("`{option}` is for one instance, but the input has several"),
                     );
-                    (case.number == 1).then(|| {
-                        console.report(&error.help("put the instance into a file of its own, or give it with `--set`"))
-                    });
+                    if case.number == 1 {
+                        console.report(&error.help("put the instance into a file of its own, or give it with `--set`"));
+                    }
                     return (console, false);
                 }
-                if self.mode == Mode::Text && !self.is_bare && plan.prints() {
+                if self.mode == Mode::Text && !self.is_bare && site.prints() {
                     console.print(heading(program.title.as_deref(), case, is_batch));
                 }
-                if self.mode == Mode::Table && plan.prints() && (case.number == 1 || !is_batch) {
+                if self.mode == Mode::Table && site.prints() && (case.number == 1 || !is_batch) {
                     console.print(table::header(&program, screen()));
                 }
                 let budget = watch.budget(&options.limits);
                 let outcome = case.model(&budget).and_then(|model| {
-                    let solver = match self.mode {
+                    let instance = Instance { model: &model, budget: &budget };
+                    let mut solver = match self.mode {
                         // There may be far too many starts to list.
-                        Mode::Levels => Solver::without_starts(&model, &budget, options),
-                        _ => Solver::new(&model, &budget, options)?,
+                        Mode::Levels => Solver::without_starts(instance, command, options)?,
+                        _ => Solver::new(instance, command, options)?,
                     };
-                    let outcome = plan.run(&solver, &mut console, |console| answer(&solver, case, console));
-                    solver.space.warning().inspect(|warning| console.remark_once(warning));
+                    let outcome = site.run(&mut solver, &mut console, |solver, console| answer(solver, case, console));
+                    solver.remarks().warnings.iter().for_each(|warning| console.remark_once(warning));
                     if self.tuning.stats {
                         stats(&solver, options).iter().for_each(|line| console.remark(line));
                     }
@@ -151,7 +153,9 @@ impl<'a> Job<'a> {
                 .for_each(|line| console.remark(&format!("skipped: {line}")));
         }
         if let Err(failure) = outcome {
-            self.page.inspect(|page| page.add_unread(&failure));
+            if let Some(page) = self.page {
+                page.add_unread(&failure);
+            }
             console.fail(&failure);
         }
         if options.limits.cancel.load(Relaxed) {
@@ -201,9 +205,9 @@ pub fn stats(solver: &Solver, options: &Options) -> Vec<String> {
     let mut lines = vec![
         format!("visited: {}, to depth {}", counted(budget.states(), "state"), budget.depth()),
         format!("time: {:.3} s, with up to {}", budget.elapsed().as_secs_f64(), counted(options.threads, "thread")),
-        format!("memory: {}", ByteSize(budget.bytes())),
+        format!("memory: {}", ByteSize(budget.peak_bytes())),
         format!("state: {} in {}", counted(used.iter().sum::<u32>(), "bit"), counted(used.len(), "word")),
     ];
-    lines.extend(solver.remarks());
+    lines.extend(solver.remarks().stats);
     lines
 }

@@ -4,11 +4,11 @@ use super::args::{Explore, Solve, Verify};
 use super::console::{Console, screen};
 use super::files;
 use super::instances::{Job, Mode, name_of, named};
-use crate::check::Asked;
+use crate::check::{Asked, tree::Aim};
 use crate::diagnostic::{Source, printable};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::report::{Screen, dot, html, json, table, text};
-use crate::run::{Case, Failure, Solver, Verdict};
+use crate::run::{Case, Command, Failure, Solver, Verdict};
 use crate::spill::Question;
 use crate::words::{counted, grouped};
 
@@ -22,38 +22,35 @@ pub fn solve(args: &Solve, console: &mut Console) {
         None if args.answer => Mode::Answer,
         None => Mode::json_or_text(args.json),
     };
+    let command = match page {
+        _ if args.count || args.all => Command::Count,
+        Some(_) => Command::Replay,
+        None if args.answer => Command::Answer,
+        None => Command::Solve,
+    };
     let job = Job {
         storage: Some((&args.storage, Question::Solve)),
         is_streamed: args.all,
-        needs_goal: true,
         page: page.as_ref(),
         is_bare: args.html.as_deref().is_some_and(files::is_standard),
         asked: args.table.as_ref().map(|text| Asked { source: Source::new("--table", text), is_condition: false }),
-        ..Job::new(&args.instances, &args.tuning, mode)
+        ..Job::new(&args.instances, &args.tuning, command, mode)
     };
     job.run(console, |solver, case, console| {
-        let printer = Printer { solver, case, mode, screen, is_counted: args.count };
+        let printer = Printer { case, mode, screen, is_counted: args.count };
         if mode == Mode::Table {
-            let values =
-                solver.row().map(|value| value.map(Option::unwrap_or_default)).collect::<Result<Vec<_>, _>>()?;
+            let values = solver.row()?;
             console.print(table::row(&solver.model.program, &name_of(case), values.into_iter(), screen));
             return Ok(());
         }
         if args.all {
-            return printer.all(console);
+            return printer.all(solver, console);
         }
-        let verdict = if args.count {
-            &solver.solve_and_count()?.0
-        } else if args.answer && args.html.is_none() {
-            solver.solve_for_answer()?
-        } else {
-            solver.solve()?
-        };
+        let verdict = if args.count { solver.solve_and_count()?.into() } else { solver.solve()? };
         if let Some(page) = &page {
-            solver.is_question().then(|| solver.need_goal()).transpose()?;
-            page.add(case, solver.printing(|| html::replay(solver, verdict))?);
+            page.add(case, solver.printing(|| html::replay(solver.instance, solver.origin(), &verdict))?);
         }
-        if job.is_bare { Ok(()) } else { printer.verdict(verdict, console) }
+        if job.is_bare { Ok(()) } else { printer.verdict(solver, &verdict, console) }
     });
     if let Some((path, page)) = args.html.as_ref().zip(page.and_then(html::Page::finish)) {
         files::protect(path, &args.instances)
@@ -63,7 +60,6 @@ pub fn solve(args: &Solve, console: &mut Console) {
 }
 
 struct Printer<'a> {
-    solver: &'a Solver<'a>,
     case: &'a Case,
     mode: Mode,
     screen: Screen,
@@ -71,64 +67,60 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn seeks_more(&self) -> bool {
-        self.solver.model.program.gain.is_some() || self.solver.model.program.objective.is_some()
-    }
-
-    fn verdict(&self, verdict: &Verdict, console: &mut Console) -> Result<(), Failure> {
-        let solver = self.solver;
+    fn verdict(&self, solver: &mut Solver, verdict: &Verdict, console: &mut Console) -> Result<(), Failure> {
+        let instance = solver.instance;
         let count = self.is_counted.then(|| solver.count()).transpose()?;
-        let answer = || solver.answer(verdict.solution.as_ref());
-        let mut caveat = text::caveat(solver, verdict).filter(|_| !matches!(self.mode, Mode::Json));
+        let mut answer = || solver.answer_to(verdict);
+        let mut caveat = text::caveat(instance, verdict).filter(|_| !matches!(self.mode, Mode::Json));
         // It stands beside a lone solution. Of many instances, it is said once.
-        let is_one_of_many = self.case.origin.is_some() && solver.model.program.cases.is_some();
+        let is_one_of_many = self.case.origin.is_some() && instance.model.program.cases.is_some();
         if let Some(caveat) = caveat.take_if(|_| is_one_of_many || matches!(self.mode, Mode::Answer) && count.is_none())
         {
             console.remark_once(&format!("note: {caveat}"));
         }
-        match (self.mode, count) {
+        match (self.mode, &count) {
             (Mode::Answer, Some(count)) => console.print_raw(format!("{count}\n")),
             (Mode::Answer, None) => {
-                let answer = solver.model.program.enums.text(&answer()?);
+                let answer = instance.model.program.enums.text(&answer()?);
                 console.print_raw(printable(&answer) + "\n");
             }
             (Mode::Json, _) => {
-                let mut object = named(json::verdict(solver, verdict, &answer()?)?, self.case);
-                count.inspect(|count| object["solutions"] = count.to_string().into());
+                let mut object = named(json::verdict(instance, verdict, &answer()?)?, self.case);
+                if let Some(count) = &count {
+                    object["solutions"] = count.to_string().into();
+                }
                 console.print_json(&object);
             }
             (Mode::Text | Mode::Table | Mode::Levels, _) => {
-                let best = if self.seeks_more() { "Best" } else { "Cheapest" };
+                let best = if instance.model.program.aim == Aim::Cheapest { "Cheapest" } else { "Best" };
                 let count = count.map_or(String::new(), |count| format!("{best} solutions: {count}\n"));
-                let answer = solver.model.program.answer.as_ref().map(|_| answer()).transpose()?;
-                console.print(count + &text::verdict(solver, verdict, answer.as_ref(), caveat, self.screen)?);
+                let answer = instance.model.program.answer.as_ref().map(|_| answer()).transpose()?;
+                console.print(count + &text::verdict(instance, verdict, answer.as_ref(), caveat, self.screen)?);
             }
         }
         Ok(())
     }
 
-    fn all(&self, console: &mut Console) -> Result<(), Failure> {
-        let (solver, mut number) = (self.solver, 0u64);
-        solver.each_solution(|verdict| {
-            let Some(solution) = verdict.solution.as_ref().filter(|_| self.mode == Mode::Text) else {
-                return self.verdict(verdict, console);
+    fn all(&self, solver: &mut Solver, console: &mut Console) -> Result<(), Failure> {
+        let mut number = 0u64;
+        let noun = if solver.model.program.aim == Aim::Cheapest { "cheapest solution" } else { "best solution" };
+        solver.each_solution(|solver, verdict| {
+            let Some(solution) = verdict.solution().filter(|_| self.mode == Mode::Text) else {
+                return self.verdict(solver, verdict, console);
             };
             number += 1;
             if number == 1 {
                 // With costs, the cheapest solutions need not all be equally long.
                 let measure = match solver.model.program.cost {
                     Some(_) => format!("at a cost of {}", grouped(solution.cost)),
-                    None => format!("of {}", text::length(solver, solution)),
+                    None => format!("of {}", text::length(solver.instance, solution)),
                 };
-                console.print(format!(
-                    "{}, {measure}.\n",
-                    counted(solver.count()?, if self.seeks_more() { "best solution" } else { "cheapest solution" })
-                ));
+                console.print(format!("{}, {measure}.\n", counted(solver.count()?, noun)));
             }
             console.print(format!(
                 "\n{}{}",
                 text::heading(&format!("Solution {}", grouped(number))),
-                text::steps(solver, solution, self.screen)?
+                text::steps(solver.instance, solution, self.screen)?
             ));
             Ok(())
         })
@@ -141,12 +133,17 @@ pub fn explore(args: &Explore, console: &mut Console) {
     }
     let (mode, screen) = (Mode::json_or_text(args.json), screen());
     let (single, is_bare) = (args.dot.as_ref().map(|_| "--dot"), args.dot.as_deref().is_some_and(files::is_standard));
+    let command = match args.dot {
+        _ if args.to_goal && !is_bare => Command::ToGoal,
+        Some(_) => Command::Draw,
+        None => Command::Explore,
+    };
     let job = Job {
         storage: Some((&args.storage, Question::Explore)),
         single,
         max_depth: args.max_depth,
         is_bare,
-        ..Job::new(&args.instances, &args.tuning, mode)
+        ..Job::new(&args.instances, &args.tuning, command, mode)
     };
     job.run(console, |solver, case, console| {
         let drawing = args.dot.as_ref().map(|_| solver.drawing()).transpose()?;
@@ -155,16 +152,16 @@ pub fn explore(args: &Explore, console: &mut Console) {
             _ if args.to_goal => {
                 let (found, back) = solver.explore_to_goal()?;
                 match mode {
-                    Mode::Json => console.print_json(&named(json::to_goal(solver, &found, &back), case)),
-                    _ => console.print(text::to_goal(solver, &found, &back, screen)?),
+                    Mode::Json => console.print_json(&named(json::to_goal(solver.instance, &found, &back), case)),
+                    _ => console.print(text::to_goal(solver.instance, &found, &back, screen)?),
                 }
             }
-            Mode::Json => console.print_json(&named(json::exploration(solver, solver.explore()?), case)),
-            _ => console.print(text::exploration(solver, solver.explore()?, screen)?),
+            Mode::Json => console.print_json(&named(json::exploration(solver.instance, &*solver.explore()?), case)),
+            _ => console.print(text::exploration(solver.instance, &*solver.explore()?, screen)?),
         }
         let Some((path, drawing)) = args.dot.as_ref().zip(drawing) else { return Ok(()) };
         files::protect(path, &args.instances).map_err(Failure::Error)?;
-        files::write(path, &dot::graph(solver, &drawing)?, console).map_err(Failure::Error)
+        files::write(path, &dot::graph(solver.instance, &drawing)?, console).map_err(Failure::Error)
     });
 }
 
@@ -174,14 +171,15 @@ pub fn verify(args: &Verify, console: &mut Console) {
         Err(error) => return console.report(&error),
     };
     let mode = Mode::json_or_text(args.json);
-    let job = Job { single: Some("--moves"), is_bare: true, ..Job::new(&args.instances, &args.tuning, mode) };
+    let job =
+        Job { single: Some("--moves"), is_bare: true, ..Job::new(&args.instances, &args.tuning, Command::Look, mode) };
     job.run(console, |solver, case, console| {
         let verified = solver.verify_from_any(&list)?;
         verified.errors.iter().for_each(|error| console.report(error));
         if args.json {
-            console.print_json(&named(json::verified(solver, &verified), case));
+            console.print_json(&named(json::verified(solver.instance, &verified), case));
         } else if verified.errors.is_empty() {
-            console.print(text::verified(solver, &verified));
+            console.print(text::verified(solver.instance, &verified));
         }
         Ok(())
     });

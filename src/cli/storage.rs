@@ -9,7 +9,7 @@ use super::console::Console;
 use super::files;
 use crate::cluster::Hosts;
 use crate::diagnostic::Diagnostic;
-use crate::run::{Failure, Site, Solver};
+use crate::run::{Failure, Place, Site, Solver};
 use crate::spill::Question;
 
 /// The most bytes in a file of hosts, or of a key.
@@ -37,10 +37,10 @@ pub struct Storage {
 
 /// Where a command keeps its states. The default is this process's memory.
 #[derive(Default)]
-pub struct Plan(Option<(Site, Question)>);
+pub struct Whereabouts(Option<(Site, Question)>);
 
 impl Storage {
-    pub fn plan(&self, command: Question) -> Result<Plan, Diagnostic> {
+    pub fn whereabouts(&self, command: Question) -> Result<Whereabouts, Diagnostic> {
         let read = |path: &PathBuf| files::read(path, LONGEST_FILE);
         let (list, key) = (self.hosts.as_ref().map(read).transpose()?, self.key_file.as_ref().map(read).transpose()?);
         let (rank, key) = (self.rank.unwrap_or(0), key.as_ref().map(|key| key.text.as_str()));
@@ -51,14 +51,18 @@ impl Storage {
             _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
         }
         let is_large = self.spill.is_some() || hosts.is_some();
-        Ok(Plan(is_large.then(|| (Site { spill: self.spill.clone(), hosts }, command))))
+        Ok(Whereabouts(is_large.then(|| (Site { spill: self.spill.clone(), hosts }, command))))
     }
 }
 
-impl Plan {
+impl Whereabouts {
     /// The option that was given, which is for one instance.
     pub fn option(&self) -> Option<&'static str> {
         self.0.as_ref().map(|(site, _)| if site.spill.is_some() { "--spill" } else { "--hosts" })
+    }
+
+    pub fn place(&self) -> Place {
+        if self.0.is_some() { Place::Site } else { Place::Memory }
     }
 
     /// Whether this is the process that prints the result.
@@ -68,13 +72,13 @@ impl Plan {
 
     pub fn run(
         &self,
-        solver: &Solver,
+        solver: &mut Solver,
         console: &mut Console,
-        answer: impl FnOnce(&mut Console) -> Result<(), Failure>,
+        answer: impl FnOnce(&mut Solver, &mut Console) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let Some((site, command)) = &self.0 else { return answer(console) };
+        let Some((site, command)) = &self.0 else { return answer(solver, console) };
         let mut notes = Vec::new();
-        let outcome = solver.work_at(site, *command, &mut notes, || answer(console));
+        let outcome = solver.work_at(site, *command, &mut notes, |solver| answer(solver, console));
         notes.iter().for_each(|note| console.remark(&format!("note: {note}")));
         outcome
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::check::check;
+use crate::check::{Extras, check_with};
 use crate::diagnostic::{Code, Diagnostic, Source, Style};
 use crate::host::with_deep_stack;
 use crate::input::{Reader, conform, read_moves, read_value};
@@ -13,7 +13,8 @@ use crate::value::{Cells, Enums, Format, Grid, Like, Template, Value};
 pub fn puzzle(bytes: &[u8]) {
     let source = Source::decode("a.pz", bytes);
     source.garbled(source.whole()).iter().for_each(assert_presentable);
-    with_deep_stack(|| check(&source, true).diagnostics.iter().for_each(assert_presentable));
+    let extras = || Extras { with_mentions: true, ..Extras::default() };
+    with_deep_stack(|| check_with(&source, &extras()).diagnostics.iter().for_each(assert_presentable));
 }
 
 /// Reads `bytes` as input in every way there is. The first bytes choose the declared types.

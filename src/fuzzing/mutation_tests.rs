@@ -53,7 +53,7 @@ fn judge(mutants: Vec<(String, usize)>) {
 /// `None` if the text is still a valid puzzle.
 fn has_one_error_nearby(text: &str, at: usize) -> Option<bool> {
     let source = Source::new("mutant.pz", text);
-    let errors: Vec<_> = check(&source, false).diagnostics.into_iter().filter(|found| found.is_error()).collect();
+    let errors: Vec<_> = check(&source).diagnostics.into_iter().filter(|found| found.is_error()).collect();
     errors.iter().for_each(assert_presentable);
     let line = source.line_of(at);
     let is_near = |span: Span| source.line_of(span.start) <= line + 1 && line <= source.line_of(span.end) + 1;

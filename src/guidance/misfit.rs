@@ -1,19 +1,18 @@
 //! Why a puzzle gets no guidance, and the allowance of work for finding that out.
 
+use super::prices::MILLISECOND;
 use crate::budget::{Budget, Limit};
 use crate::diagnostic::{Source, Span};
 use crate::search::Stop;
-
-/// Counted work, in units of about a nanosecond. The clock decides nothing, so every run goes the same way.
-pub type Work = u64;
-
-pub const MILLISECOND: Work = 1_000_000;
+pub use crate::search::Work;
 
 #[derive(Clone, Debug)]
 pub enum Misfit {
     Limit(Limit),
     /// The analysis used up its allowance, here if that is known. It may succeed with more.
     TooLong(Option<Span>),
+    /// A check of the analysis has failed.
+    Fault(&'static str),
     Because {
         reason: String,
         span: Option<Span>,
@@ -32,16 +31,12 @@ impl Misfit {
         Misfit::because("the rules split into too many cases", span, KEEP_MOVES_LOCAL)
     }
 
-    /// A check of the analysis has failed.
-    pub fn fault(what: &str) -> Misfit {
-        Misfit::because(what, None, "this is a fault in pz, please report it")
-    }
-
     /// For `--stats`.
     pub fn remark(&self, source: &Source) -> String {
         let (reason, span, advice) = match self {
             Misfit::Limit(limit) => return format!("guidance: none, because {limit}"),
             Misfit::TooLong(span) => ("working out the rules takes too long", span, KEEP_MOVES_LOCAL),
+            Misfit::Fault(what) => (*what, &None, "this is a fault in pz, please report it"),
             Misfit::Because { reason, span, advice } => (reason.as_str(), span, *advice),
         };
         let line = span.map_or(String::new(), |span| format!(" ({})", source.place(span)));

@@ -7,15 +7,19 @@
 //! | 3 | `rules` | Invariants, one-to-one rules, and the pieces that they carry |
 //! | 4 | `tables` | Exact costs for a few pieces, and bounds from those |
 //! | 5 | `searches`, `guide` | IDA*, A* in either direction, and search from both ends |
-//! | 6 | `turns` | Turns between those and the plain search |
+//! | 6 | `follower`, `prices` | Turns between those and the plain search |
 //!
-//! `hasty` has the searches that need not find the best solution. Whatever cannot be shown to fit is a `Misfit`, and
-//! is searched as if this module were not there.
+//! `hasty` has the searches that need not find the best solution. All the while, `watch` puts states aside in which
+//! `audit` holds the rules to the evaluator. Whatever cannot be shown to fit is a `Misfit`, and is searched as if this
+//! module were not there. `docs/lemmas.md` says why a bound holds.
 
+mod audit;
 mod distance;
+mod follower;
 mod guide;
 mod hasty;
 mod misfit;
+mod prices;
 mod rules;
 mod searches;
 mod shelf;
@@ -24,54 +28,125 @@ mod symbolic;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod turns;
+mod watch;
 
+use crate::budget::Budget;
 use crate::host::STACK_BYTES;
 use crate::model::Model;
-use crate::search::{Path, Search, Stop, Strategy};
+use crate::search::{Path, Search, Stop, Strategy, Work};
 pub use hasty::Weight;
+use misfit::Misfit;
+pub use prices::Pace;
+use rules::Rules;
 pub use shelf::Shelf;
+
+/// How a search is to be guided.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guidance {
+    /// In turns with this plain search, once that has proved long.
+    Auto(Strategy),
+    /// A* or IDA*, as the user asked.
+    Named(Strategy),
+    /// A* that may give a solution of up to so many times the least cost.
+    Weighted(Weight),
+    Greedy,
+}
+
+/// Which of the best solutions is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wanted {
+    /// The one that the plain search promises.
+    First,
+    /// Only the cost will be shown.
+    AnyBest,
+}
+
+/// How states were ruled out unseen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Argument {
+    Invariants,
+    Parity,
+    Tables,
+}
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub model: &'a Model,
     pub search: Search<'a>,
-    pub strategy: Strategy,
-    /// Whether the user named the strategy.
-    pub is_named: bool,
-    /// For A*, how many times the least cost a solution may cost.
-    pub weight: Option<Weight>,
-    /// Whether more than the least cost is wanted, so that it matters which solution is given.
-    pub needs_path: bool,
+    pub guidance: Guidance,
+    pub wanted: Wanted,
     pub shelf: &'a Shelf,
+    pub pace: Pace,
 }
 
-pub struct Finding {
-    /// `None` is a proof that there is none.
-    pub path: Option<Path>,
-    /// Whether states were ruled out unseen.
-    pub is_pruned: bool,
+/// What guidance has to say of a search, however that ended.
+#[derive(Default)]
+pub struct Log {
+    /// Lines for `--stats`.
+    pub stats: Vec<String>,
+    /// What the user should hear of even without that.
+    pub warning: Option<String>,
+    /// `None` if the answer is the plain search's.
+    pub argument: Option<Argument>,
+    /// The states of the guided search, if it took turns with a plain one.
+    visited: u64,
+}
+
+impl Log {
+    fn note_misfit(&mut self, misfit: &Misfit, model: &Model, budget: &Budget) {
+        self.stats.push(misfit.remark(&model.program.source));
+        if let Misfit::Fault(what) = misfit {
+            budget.forget_bound();
+            let warning = "so the search went on without guidance; this is a fault in pz, please report it";
+            self.warning = Some(format!("warning: {what}, {warning}"));
+        }
+    }
+
+    /// Gives the argument, if the rules alone show that there is no solution.
+    fn note_rules(&mut self, rules: &Rules, request: Request) -> Option<Argument> {
+        self.stats.push(rules.describe(&request.model.program.source));
+        let argument = if rules.goals.is_empty() { Argument::Invariants } else { Argument::Parity };
+        rules.are_hopeless(request.search.starts).then_some(argument)
+    }
+}
+
+impl Guidance {
+    pub fn strategy(self) -> Strategy {
+        match self {
+            Guidance::Auto(strategy) | Guidance::Named(strategy) => strategy,
+            Guidance::Weighted(_) => Strategy::AStar,
+            Guidance::Greedy => Strategy::Greedy,
+        }
+    }
 }
 
 impl Request<'_> {
-    /// Searches, with guidance if the strategy takes it. Adds lines for `--stats`, whatever the outcome.
-    pub fn solve(self, remarks: &mut Vec<String>) -> Result<Finding, Stop> {
-        match (self.strategy, self.weight) {
-            (Strategy::Greedy, _) | (_, Some(_)) => hasty::solve(self, remarks),
-            (strategy, _) if self.is_named && !strategy.is_informed() => {
-                self.search.solve(strategy).map(|path| Finding { path, is_pruned: false })
-            }
-            _ => turns::solve(self, remarks),
-        }
+    /// A path to a goal, or `None` as proof that there is none. The budget then holds the number of states visited.
+    pub fn solve(self, log: &mut Log) -> Result<Option<Path>, Stop> {
+        let outcome = match self.guidance {
+            Guidance::Auto(strategy) | Guidance::Named(strategy) => follower::solve(self, strategy, log),
+            Guidance::Weighted(_) | Guidance::Greedy => hasty::solve(self, log),
+        };
+        let budget = self.search.budget;
+        budget.note(budget.states() + log.visited, budget.depth());
+        outcome
     }
 
     /// Whether tables may come from an earlier instance. They may if that cannot change the solution, because each
     /// search that could find it gives the first in move order.
     fn may_share(&self) -> bool {
         let program = &self.model.program;
-        let is_in_order = program.cost.is_none() && matches!(self.strategy, Strategy::Bfs | Strategy::IdaStar);
-        program.canonical.is_none() && (is_in_order || self.is_named && self.strategy == Strategy::AStar)
-            || !self.needs_path
+        let is_in_order = match self.guidance {
+            Guidance::Auto(Strategy::Bfs) | Guidance::Named(Strategy::IdaStar) => program.cost.is_none(),
+            guidance => guidance == Guidance::Named(Strategy::AStar),
+        };
+        is_in_order && program.canonical.is_none() || self.wanted == Wanted::AnyBest
+    }
+
+    /// What a successor costs the puzzle's own moves.
+    fn successor_price(&self) -> Work {
+        let rewriting = if self.model.program.canonical.is_some() { prices::REWRITING } else { 1 };
+        prices::WORD * self.search.width() as Work * rewriting
     }
 }
 

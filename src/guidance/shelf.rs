@@ -4,15 +4,14 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::misfit::{MILLISECOND, Misfit, Work};
+use super::misfit::{Misfit, Work};
+use super::prices::SMALL_TABLES;
 use super::rules::{RuleSpace, Rules};
 use super::tables::{Bound, Growth};
 use crate::budget::{Budget, Limit};
 
 /// Tables may take this part of the memory limit.
 const MEMORY_SHARE: u64 = 4;
-
-const SMALL: Work = 40 * MILLISECOND;
 
 #[derive(Default)]
 pub struct Shelf {
@@ -76,24 +75,22 @@ impl Stock {
         let growth = self.growth.try_lock().ok()?;
         let (work, bytes) = growth.next?;
         let has_room = || bytes < 1 << 20 || bytes as u64 <= budget.limits().memory() / MEMORY_SHARE;
-        let price = if work <= SMALL { work / 8 } else { work };
+        let price = if work <= SMALL_TABLES { work / 8 } else { work };
         (price <= self.searched.load(Relaxed) && has_room()).then_some(work)
     }
 
-    /// Gives the work done. Tables that turn out not to fit in memory stay as they are.
+    /// Gives the work done. Tables that turn out not to fit in memory are put off, since it may be free later.
     pub fn grow(&self, budget: &Budget, threads: usize) -> Result<Work, Limit> {
         let Ok(mut growth) = self.growth.try_lock() else { return Ok(0) };
-        if growth.next.is_none() {
-            return Ok(0);
-        }
+        let Some((work, bytes)) = growth.next else { return Ok(0) };
+        let before = growth.work;
         budget.set_activity("building tables");
-        let (before, outcome) = (growth.work, growth.grow(budget, threads));
+        let outcome = growth.grow(budget, threads);
         budget.set_activity("");
-        match outcome {
-            Err(Limit::Memory(_)) => growth.next = None,
-            outcome => outcome?,
+        if let Err(Limit::Memory(_)) = outcome {
+            growth.next = Some((4 * work.max(SMALL_TABLES).max(self.searched.load(Relaxed)), bytes));
         }
         *lock(&self.bound) = growth.bound.clone();
-        Ok(growth.work - before)
+        outcome.map(|()| growth.work - before)
     }
 }

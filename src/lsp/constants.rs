@@ -41,5 +41,5 @@ pub fn value(document: &Document, index: usize, declared: Span) -> Option<String
 fn program_up_to(source: &Source, declared: Span) -> Option<Arc<Program>> {
     let declarations = parse(source).declarations;
     let end = declarations.iter().map(|declaration| declaration.span.end).find(|&end| end >= declared.end)?;
-    check(&Source::new(&source.name, &source.text[..end]), false).program
+    check(&Source::new(&source.name, &source.text[..end])).program
 }

@@ -47,6 +47,11 @@ pub struct Played {
 }
 
 impl Played {
+    /// What it costs, or in a file with `gain` what it gains.
+    pub fn weight(&self, program: &Program) -> i64 {
+        if program.gain.is_some() { self.gain } else { self.cost }
+    }
+
     /// Its text, with what it costs or gains if moves differ in that.
     pub fn caption(&self, program: &Program) -> String {
         match (program.cost, program.gain) {

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use super::Picture;
 use super::text::one_line;
-use crate::run::{Drawing, Failure, Solver};
+use crate::run::{Drawing, Failure, Instance};
 
 /// The time of `dot`'s layered layout explodes past about this many moves. `sfdp` takes any number.
 const MOST_LAYERED_MOVES: usize = 150;
@@ -32,8 +32,8 @@ fn label(lines: &[String]) -> String {
     label
 }
 
-pub fn graph(solver: &Solver, drawing: &Drawing) -> Result<String, Failure> {
-    let title = escaped(solver.model.program.title.as_deref().unwrap_or("states"));
+pub fn graph(instance: Instance, drawing: &Drawing) -> Result<String, Failure> {
+    let title = escaped(instance.model.program.title.as_deref().unwrap_or("states"));
     let mut out = format!(
         "digraph \"{title}\" {{\n  node [shape=box, fontname=\"monospace\"];\n  edge [color=gray55, fontsize=10];\n"
     );
@@ -43,7 +43,7 @@ pub fn graph(solver: &Solver, drawing: &Drawing) -> Result<String, Failure> {
     }
     let is_crowded = drawing.moves.len() > MOST_LABELLED_MOVES;
     for (number, (state, is_goal)) in drawing.states.iter().enumerate() {
-        let picture = Picture::of(solver.model, state, solver.budget).map_err(|fault| solver.failure(fault))?;
+        let picture = Picture::of(instance.model, state, instance.budget).map_err(|fault| instance.failure(fault))?;
         let label = label(&picture.lines());
         let marks = match (number < drawing.starts, is_goal) {
             (true, true) => ", style=\"filled,bold\", fillcolor=palegreen, peripheries=2, xlabel=\"start, goal\"",

@@ -4,9 +4,9 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::budget::tick;
 use crate::diagnostic::Diagnostic;
+use crate::guidance::Argument;
 use crate::model::Model;
-use crate::run::{Failure, Progress, Solution, Solver, ToGoal, Verdict, Verified};
-use crate::search::Exploration;
+use crate::run::{Explored, Failure, Idle, Instance, Outcome, Progress, Proof, Solution, ToGoal, Verdict, Verified};
 use crate::value::{Enums, Value};
 
 /// One object on one line. JSON escapes only the lowest control characters, and a terminal obeys others too.
@@ -58,44 +58,51 @@ fn path(model: &Model, solution: &Solution) -> Json {
     steps.collect()
 }
 
-fn never_fired(solver: &Solver) -> Json {
-    solver.space.never_fired().iter().map(|&index| solver.model.program.moves[index].name.as_str()).collect()
+fn move_names(model: &Model, moves: &[usize]) -> Json {
+    moves.iter().map(|&index| model.program.moves[index].name.as_str()).collect()
 }
 
-pub fn verdict(solver: &Solver, verdict: &Verdict, answer: &Value) -> Result<Json, Failure> {
-    solver.printing(|| verdict_object(solver, verdict, answer))
+pub fn verdict(instance: Instance, verdict: &Verdict, answer: &Value) -> Result<Json, Failure> {
+    let model = instance.model;
+    instance.printing(|| {
+        let answer = value(answer, &model.program.enums);
+        Ok(match &verdict.outcome {
+            Outcome::Answered(_) => json!({"status": "solved", "answer": answer, "visited": verdict.visited}),
+            Outcome::Unsolvable(proof) => unsolvable(model, proof, answer, verdict.visited),
+            Outcome::Solved { solution, doubt } => {
+                let mut object = json!({"status": "solved", "answer": answer});
+                add_figures(&mut object, model, solution);
+                object["optimal"] = doubt.is_none().into();
+                object["visited"] = verdict.visited.into();
+                object["start"] = state(model, &solution.start);
+                object["path"] = path(model, solution);
+                object
+            }
+        })
+    })
 }
 
-fn verdict_object(solver: &Solver, verdict: &Verdict, answer: &Value) -> Result<Json, Failure> {
-    let (model, program) = (solver.model, &solver.model.program);
-    let answer = value(answer, &program.enums);
-    if solver.is_question() {
-        return Ok(json!({"status": "solved", "answer": answer, "visited": solver.budget.states()}));
-    }
-    let Some(solution) = &verdict.solution else {
-        if solver.is_pruned() {
-            return Ok(
-                json!({"status": "unsolvable", "answer": answer, "visited": verdict.visited, "never_fired": [], "never_held": []}),
-            );
-        }
-        let never_held: Json = solver
-            .space
-            .never_held()
-            .iter()
-            .map(|&part| program.source.slice(program.goal_parts()[part].span))
-            .collect();
-        return Ok(
-            json!({"status": "unsolvable", "answer": answer, "visited": verdict.visited, "never_fired": never_fired(solver), "never_held": never_held}),
-        );
+fn unsolvable(model: &Model, proof: &Proof, answer: Json, visited: u64) -> Json {
+    let program = &model.program;
+    let (name, idle) = match proof {
+        Proof::NoStart(idle) => ("no start", idle),
+        Proof::EveryState(idle) => ("every state", idle),
+        Proof::EveryPath(idle) => ("every path", idle),
+        Proof::RuledOut(Argument::Invariants) => ("invariants", &Idle::default()),
+        Proof::RuledOut(Argument::Parity) => ("parity", &Idle::default()),
+        Proof::RuledOut(Argument::Tables) => ("tables", &Idle::default()),
     };
-    // Not through `json!`, which would copy the path.
-    let mut object = json!({"status": "solved", "answer": null, "steps": solution.steps.len(), "cost": solution.cost});
-    add_sought(&mut object, model, solution);
-    let (optimal, visited) = (verdict.is_optimal.into(), verdict.visited.into());
-    let fields =
-        [("answer", answer), ("optimal", optimal), ("visited", visited), ("start", state(model, &solution.start))];
-    fields.into_iter().chain([("path", path(model, solution))]).for_each(|(name, field)| object[name] = field);
-    Ok(object)
+    let never_held = idle.goal_parts.iter().map(|&part| program.source.slice(program.goal_parts()[part].span));
+    json!({
+        "status": "unsolvable", "answer": answer, "visited": visited,
+        "never_fired": move_names(model, &idle.moves), "never_held": never_held.collect::<Json>(), "proof": name,
+    })
+}
+
+fn add_figures(object: &mut Json, model: &Model, solution: &Solution) {
+    object["steps"] = solution.steps.len().into();
+    object["cost"] = solution.cost.into();
+    add_sought(object, model, solution);
 }
 
 /// Adds the total gain, or the objective's value.
@@ -122,9 +129,10 @@ pub fn unknown(progress: &Progress, by_depth: Option<&[u64]>) -> Json {
     object
 }
 
-pub fn to_goal(solver: &Solver, found: &Exploration, back: &ToGoal) -> Json {
-    let (mut object, states) =
-        (exploration(solver, found), |all: &[Vec<u64>]| all.iter().map(|words| state(solver.model, words)).collect());
+pub fn to_goal(instance: Instance, explored: &Explored, back: &ToGoal) -> Json {
+    let (mut object, states) = (exploration(instance, explored), |all: &[Vec<u64>]| {
+        all.iter().map(|words| state(instance.model, words)).collect()
+    });
     object["by_distance"] = back.by_distance.clone().into();
     object["dead_ends"] = back.dead_ends.into();
     object["hardest"] = states(&back.hardest);
@@ -132,11 +140,12 @@ pub fn to_goal(solver: &Solver, found: &Exploration, back: &ToGoal) -> Json {
     object
 }
 
-pub fn exploration(solver: &Solver, found: &Exploration) -> Json {
-    let farthest: Json = found.farthest.iter().map(|words| state(solver.model, words)).collect();
+pub fn exploration(instance: Instance, explored: &Explored) -> Json {
+    let found = &explored.figures;
+    let farthest: Json = found.farthest.iter().map(|words| state(instance.model, words)).collect();
     let mut object = json!({
         "states": found.states(), "depth": found.depth(), "by_depth": found.by_depth, "goals": found.goals,
-        "farthest": farthest, "never_fired": never_fired(solver),
+        "farthest": farthest, "never_fired": move_names(instance.model, &explored.idle_moves),
     });
     if found.is_cut {
         object["stopped"] = true.into();
@@ -144,10 +153,10 @@ pub fn exploration(solver: &Solver, found: &Exploration) -> Json {
     object
 }
 
-pub fn verified(solver: &Solver, list: &Verified) -> Json {
-    let mut object = json!({"valid": list.errors.is_empty(), "goal": list.reaches_goal, "steps": list.legal.steps.len(), "cost": list.legal.cost, "path": path(solver.model, &list.legal)});
-    object["start"] = state(solver.model, &list.legal.start);
-    add_sought(&mut object, solver.model, &list.legal);
+pub fn verified(instance: Instance, list: &Verified) -> Json {
+    let mut object = json!({"valid": list.errors.is_empty(), "goal": list.reaches_goal, "steps": list.legal.steps.len(), "cost": list.legal.cost, "path": path(instance.model, &list.legal)});
+    object["start"] = state(instance.model, &list.legal.start);
+    add_sought(&mut object, instance.model, &list.legal);
     object
 }
 

@@ -9,10 +9,11 @@ pub use super::panels::one_line;
 use super::panels::{FAINT, Panel, STRONG, lay_out};
 use super::{Picture, Screen};
 use crate::budget::tick;
+use crate::check::tree::Aim;
 use crate::diagnostic::listed;
+use crate::guidance::Argument;
 use crate::limits::MAX_DRAWN_CELLS;
-use crate::run::{Failure, Solution, Solver, ToGoal, Verdict, Verified};
-use crate::search::{Exploration, Strategy};
+use crate::run::{Explored, Failure, Instance, Outcome, Proof, Solution, ToGoal, Verdict, Verified};
 use crate::value::Value;
 use crate::words::{counted, grouped};
 
@@ -32,8 +33,8 @@ pub fn heading(text: &str) -> String {
 }
 
 /// `2 steps`, and what else the puzzle counts: `2 steps, at a cost of 17`.
-pub fn length(solver: &Solver, solution: &Solution) -> String {
-    let program = &solver.model.program;
+pub fn length(instance: Instance, solution: &Solution) -> String {
+    let program = &instance.model.program;
     let cost = program.cost.map(|_| format!(", at a cost of {}", grouped(solution.cost)));
     let gain = program.gain.map(|_| format!(", with a gain of {}", grouped(solution.gain)));
     let value =
@@ -42,96 +43,104 @@ pub fn length(solver: &Solver, solution: &Solution) -> String {
 }
 
 /// Why there are no states.
-fn no_start(solver: &Solver) -> &'static str {
-    if solver.model.has_choice_of_start() {
+fn no_start(instance: Instance) -> &'static str {
+    if instance.model.has_choice_of_start() {
         "there is no start that is not avoided"
     } else {
         "the start state is avoided"
     }
 }
 
+/// What follows "No solution: ".
+pub fn proof(instance: Instance, proof: &Proof, visited: u64) -> String {
+    match proof {
+        Proof::NoStart(_) => format!("{}, so there are 0 states", no_start(instance)),
+        Proof::EveryState(_) => {
+            format!("proved by visiting {}, which is all that can be reached", counted(visited, "state"))
+        }
+        Proof::EveryPath(_) => "proved by trying every path".into(),
+        Proof::RuledOut(Argument::Invariants) => {
+            "proved from the rules, since no moves can bring the goal about".into()
+        }
+        Proof::RuledOut(Argument::Parity) => "proved by parity, which the moves keep and the goal would change".into(),
+        Proof::RuledOut(Argument::Tables) => "proved with tables of dead ends".into(),
+    }
+}
+
 /// What to say of a solution that may not be the best.
-pub fn caveat(solver: &Solver, verdict: &Verdict) -> Option<String> {
-    let what = if solver.model.program.cost.is_some() { "cheapest" } else { "shortest or cheapest" };
-    (verdict.solution.is_some() && !verdict.is_optimal)
-        .then(|| format!("this solution, found by {}, may not be the {what}", verdict.strategy.name()))
+pub fn caveat(instance: Instance, verdict: &Verdict) -> Option<String> {
+    let Outcome::Solved { doubt: Some(strategy), .. } = verdict.outcome else { return None };
+    let what = if instance.model.program.cost.is_some() { "cheapest" } else { "shortest or cheapest" };
+    Some(format!("this solution, found by {}, may not be the {what}", strategy.name()))
 }
 
 /// `answer` is the value of the file's own, if it has one.
 pub fn verdict(
-    solver: &Solver,
+    instance: Instance,
     verdict: &Verdict,
     answer: Option<&Value>,
     caveat: Option<String>,
     screen: Screen,
 ) -> Result<String, Failure> {
-    let visited = counted(verdict.visited, "state");
-    let mut out = match &verdict.solution {
-        Some(solution) => {
-            format!("{GOOD}Solved{GOOD:#} in {}. {FAINT}({visited} visited){FAINT:#}\n", length(solver, solution))
+    let program = &instance.model.program;
+    let visited = format!(" {FAINT}({} visited){FAINT:#}", counted(verdict.visited, "state"));
+    let mut out = match &verdict.outcome {
+        Outcome::Solved { solution, .. } => {
+            format!("{GOOD}Solved{GOOD:#} in {}.{visited}\n", length(instance, solution))
         }
-        None if solver.is_question() => String::new(),
-        None if solver.is_start_avoided() => {
-            format!("{BAD}No solution{BAD:#}: {}, so there are 0 states.\n", no_start(solver))
+        Outcome::Unsolvable(why) => {
+            let visited = if matches!(why, Proof::NoStart(_) | Proof::EveryState(_)) { "" } else { &visited };
+            format!("{BAD}No solution{BAD:#}: {}.{visited}\n", proof(instance, why, verdict.visited))
         }
-        None if solver.is_pruned() => {
-            format!("{BAD}No solution{BAD:#}: proved with tables of dead ends. {FAINT}({visited} visited){FAINT:#}\n")
-        }
-        None if verdict.strategy == Strategy::IdaStar => {
-            format!("{BAD}No solution{BAD:#}: proved by trying every path. {FAINT}({visited} visited){FAINT:#}\n")
-        }
-        None => format!("{BAD}No solution{BAD:#}: proved by visiting {visited}, which is all that can be reached.\n"),
+        Outcome::Answered(_) => String::new(),
     };
     if let Some(caveat) = caveat {
-        _ = writeln!(out, "Note: {caveat}.");
+        out += &format!("Note: {caveat}.\n");
     }
-    let program = &solver.model.program;
-    if let Some(answer) = answer.map(|answer| program.enums.text(answer)) {
-        let is_plain = program.gain.is_none() && program.objective.is_none();
-        if verdict.solution.as_ref().is_none_or(|solution| !is_plain || solution.cost.to_string() != answer) {
-            let lead = if answer.contains('\n') { "\n  " } else { " " };
-            let lines: String = answer.split('\n').map(|line| lead.to_owned() + &one_line(line)).collect();
-            _ = writeln!(out, "Answer:{lines}");
-        }
+    let is_said = |answer: &String| {
+        program.aim == Aim::Cheapest && verdict.solution().is_some_and(|solution| solution.cost.to_string() == *answer)
+    };
+    if let Some(answer) = answer.map(|answer| program.enums.text(answer)).filter(|answer| !is_said(answer)) {
+        let lead = if answer.contains('\n') { "\n  " } else { " " };
+        let lines: String = answer.split('\n').map(|line| lead.to_owned() + &one_line(line)).collect();
+        out += &format!("Answer:{lines}\n");
     }
-    match &verdict.solution {
-        Some(solution) => out.push_str(&steps(solver, solution, screen)?),
-        None if solver.is_start_avoided() || solver.is_pruned() || solver.is_question() => {}
-        None => {
-            idle_moves(solver, &mut out);
-            for part in solver.space.never_held().into_iter().filter(|_| program.goal_parts().len() > 1) {
+    match &verdict.outcome {
+        Outcome::Solved { solution, .. } => out += &steps(instance, solution, screen)?,
+        Outcome::Unsolvable(Proof::EveryState(idle) | Proof::EveryPath(idle)) => {
+            out += &idle_moves(instance, &idle.moves);
+            for &part in idle.goal_parts.iter().filter(|_| program.goal_parts().len() > 1) {
                 let span = program.goal_parts()[part].span;
-                _ = writeln!(
-                    out,
-                    "This part of the goal never held: `{}` ({})",
-                    one_line(&program.source.quote(span)),
-                    one_line(&program.source.place(span))
-                );
+                let quote = one_line(&program.source.quote(span));
+                let place = one_line(&program.source.place(span));
+                out += &format!("This part of the goal never held: `{quote}` ({place})\n");
             }
         }
+        Outcome::Unsolvable(_) | Outcome::Answered(_) => {}
     }
     Ok(out)
 }
 
-fn idle_moves(solver: &Solver, out: &mut String) {
-    let idle = solver.space.never_fired();
-    if !idle.is_empty() {
-        let names = listed(idle.iter().map(|&index| &solver.model.program.moves[index].name), "and");
-        _ = writeln!(out, "The move{} {names} never fired.", if idle.len() == 1 { "" } else { "s" });
+fn idle_moves(instance: Instance, idle: &[usize]) -> String {
+    let names = idle.iter().map(|&index| &instance.model.program.moves[index].name);
+    match idle.len() {
+        0 => String::new(),
+        1 => format!("The move {} never fired.\n", listed(names, "and")),
+        _ => format!("The moves {} never fired.\n", listed(names, "and")),
     }
 }
 
 /// The start and the numbered steps, each with its picture.
-pub fn steps(solver: &Solver, solution: &Solution, screen: Screen) -> Result<String, Failure> {
-    solver.printing(|| draw_steps(solver, solution, screen))
+pub fn steps(instance: Instance, solution: &Solution, screen: Screen) -> Result<String, Failure> {
+    instance.printing(|| draw_steps(instance, solution, screen))
 }
 
-fn draw_steps(solver: &Solver, solution: &Solution, screen: Screen) -> Result<String, Failure> {
+fn draw_steps(instance: Instance, solution: &Solution, screen: Screen) -> Result<String, Failure> {
     let count = solution.steps.len();
     let picture = |number: usize| {
         let state = solution.state_after(number);
-        Picture::of(solver.model, state, solver.budget)
-            .map_err(|fault| solver.fault_in(fault, state, &solution.steps[..number]))
+        Picture::of(instance.model, state, instance.budget)
+            .map_err(|fault| instance.fault_in(fault, state, &solution.steps[..number]))
     };
     let is_cut = screen.is_terminal && count > MOST_STEPS_SHOWN;
     let is_drawn =
@@ -142,7 +151,7 @@ fn draw_steps(solver: &Solver, solution: &Solution, screen: Screen) -> Result<St
         for number in numbers {
             let now = is_drawn.then(|| picture(number)).transpose()?;
             let caption = match number.checked_sub(1).map(|index| &solution.steps[index]) {
-                Some(step) => step.caption(&solver.model.program),
+                Some(step) => step.caption(&instance.model.program),
                 None => "start".into(),
             };
             panels.push(Panel::new(
@@ -150,7 +159,7 @@ fn draw_steps(solver: &Solver, solution: &Solution, screen: Screen) -> Result<St
                 &caption,
                 now.as_ref(),
                 before.as_ref(),
-                &solver.model.program.legend,
+                &instance.model.program.legend,
             ));
             tick(64 + now.as_ref().map_or(0, Picture::size) * 4);
             before = now;
@@ -179,42 +188,44 @@ fn draw_steps(solver: &Solver, solution: &Solution, screen: Screen) -> Result<St
     Ok(out)
 }
 
-pub fn exploration(solver: &Solver, found: &Exploration, screen: Screen) -> Result<String, Failure> {
-    if solver.is_start_avoided() {
-        return Ok(format!("0 states: {}.\n", no_start(solver)));
+pub fn exploration(instance: Instance, explored: &Explored, screen: Screen) -> Result<String, Failure> {
+    let found = &explored.figures;
+    if found.states() == 0 {
+        return Ok(format!("0 states: {}.\n", no_start(instance)));
     }
     let mut out =
         format!("{STRONG}{}{STRONG:#}, to depth {}", counted(found.states(), "state"), grouped(found.depth()));
-    if solver.model.program.goal.is_some() {
+    if instance.model.program.goal.is_some() {
         _ = write!(out, "; {}", counted(found.goals, "goal"));
     }
     out.push_str(".\n");
     if found.is_cut {
         out.push_str("It stopped at that depth, so there may be more.\n");
     } else {
-        idle_moves(solver, &mut out);
+        out += &idle_moves(instance, &explored.idle_moves);
     }
     out += &histogram("depth", &found.by_depth, screen);
-    Ok(out + &extremes(solver, "Farthest, at", &found.by_depth, &found.farthest, screen)?)
+    Ok(out + &extremes(instance, "Farthest, at", &found.by_depth, &found.farthest, screen)?)
 }
 
-pub fn to_goal(solver: &Solver, found: &Exploration, back: &ToGoal, screen: Screen) -> Result<String, Failure> {
-    if solver.is_start_avoided() {
-        return exploration(solver, found, screen);
+pub fn to_goal(instance: Instance, explored: &Explored, back: &ToGoal, screen: Screen) -> Result<String, Failure> {
+    let found = &explored.figures;
+    if found.states() == 0 {
+        return exploration(instance, explored, screen);
     }
     let (states, goals) = (counted(found.states(), "state"), counted(found.goals, "goal"));
     let mut out = format!("{STRONG}{states}{STRONG:#}; {goals}; {}.\n", counted(back.dead_ends, "dead end"));
-    idle_moves(solver, &mut out);
+    out += &idle_moves(instance, &explored.idle_moves);
     if back.by_distance.is_empty() {
         return Ok(out);
     }
     out += &histogram("to goal", &back.by_distance, screen);
-    Ok(out + &extremes(solver, "Hardest, at", &back.by_distance, &back.hardest, screen)?)
+    Ok(out + &extremes(instance, "Hardest, at", &back.by_distance, &back.hardest, screen)?)
 }
 
 /// The last bar of a histogram in words, and the pictures of some of its states.
 fn extremes(
-    solver: &Solver,
+    instance: Instance,
     lead: &str,
     counts: &[u64],
     states: &[Vec<u64>],
@@ -225,12 +236,12 @@ fn extremes(
     let mut out = format!("\n{lead} {}: {}{some}\n", counted(steps, "step"), counted(count, "state"));
     let (mut panels, mut size) = (Vec::new(), 0);
     for state in states {
-        let picture = Picture::of(solver.model, state, solver.budget).map_err(|fault| solver.failure(fault))?;
+        let picture = Picture::of(instance.model, state, instance.budget).map_err(|fault| instance.failure(fault))?;
         size += picture.size();
         if size > MAX_DRAWN_CELLS {
             break;
         }
-        panels.push(Panel::new(None, "", Some(&picture), None, &solver.model.program.legend));
+        panels.push(Panel::new(None, "", Some(&picture), None, &instance.model.program.legend));
     }
     lay_out(&panels, screen.width, &mut out);
     Ok(out)
@@ -263,15 +274,15 @@ pub fn histogram(title: &str, by_depth: &[u64], screen: Screen) -> String {
 }
 
 /// For a list of moves without errors.
-pub fn verified(solver: &Solver, list: &Verified) -> String {
+pub fn verified(instance: Instance, list: &Verified) -> String {
     let (moves, cost) = (counted(list.legal.steps.len(), "legal move"), grouped(list.legal.cost));
-    let (model, program) = (solver.model, &solver.model.program);
+    let (model, program) = (instance.model, &instance.model.program);
     let gain = program.gain.map(|_| format!(" and a gain of {}", grouped(list.legal.gain)));
     let value = list.legal.value.as_ref().map(|value| format!(" and a value of {}", program.enums.brief(value)));
     let start = model
         .has_choice_of_start()
-        .then(|| model.evaluator(solver.budget).spell_state(&model.layout.unpack(&list.legal.start)));
+        .then(|| model.evaluator(instance.budget).spell_state(&model.layout.unpack(&list.legal.start)));
     let more: String = [gain, value, start.map(|start| format!(", from {start}"))].into_iter().flatten().collect();
-    let ending = if solver.model.program.goal.is_some() { "the goal is reached" } else { "the puzzle has no goal" };
+    let ending = if instance.model.program.goal.is_some() { "the goal is reached" } else { "the puzzle has no goal" };
     format!("{GOOD}Valid{GOOD:#}: {moves}, at a cost of {cost}{}; {ending}.\n", one_line(&more))
 }

@@ -28,7 +28,7 @@ impl Watch {
 
 /// Runs `work` on each case and gives the results to `emit`, in order. An error in reading is returned after them.
 ///
-/// Instances that run side by side share the memory limit. `work` also says whether it ran out of memory; that
+/// Instances that run side by side draw on the one memory limit. `work` also says whether it ran out of memory; that
 /// instance then runs again alone, so no result depends on the number of threads.
 pub fn for_each_case<R: Send>(
     cases: Cases,
@@ -44,9 +44,7 @@ pub fn for_each_case<R: Send>(
     if !is_batch || !side_by_side || options.threads <= 1 {
         return cases.try_for_each(|case| case.map(|case| emit(work(&case, options, is_batch).0)));
     }
-    let limits =
-        Limits { max_memory: Some(options.limits.memory() / options.threads as u64), ..options.limits.clone() };
-    let shared = Options { threads: 1, limits, ..options.clone() };
+    let shared = Options { threads: 1, ..options.clone() };
     let (cases, memory) = (Mutex::new(cases.enumerate()), RwLock::new(()));
     let run = |case: Case| {
         let sharing = memory.read();

@@ -4,7 +4,8 @@
 use num_bigint::BigUint;
 
 use super::objective::Ranking;
-use super::{Choice, Failure, Solution, Solver, Verdict, once};
+use super::plan::Method;
+use super::{Failure, Solution, Solver, Verdict};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::search::{Cheapest, Richest, Search, Strategy, Worth};
 
@@ -12,6 +13,12 @@ use crate::search::{Cheapest, Richest, Search, Strategy, Worth};
 pub(super) enum Optima {
     Cheapest(Cheapest),
     Richest(Richest),
+}
+
+struct Counted {
+    optima: Optima,
+    best: Solution,
+    count: BigUint,
 }
 
 impl Optima {
@@ -25,54 +32,16 @@ impl Optima {
 }
 
 impl Solver<'_> {
-    /// Whether the file only asks about its states, and seeks none of them.
-    pub fn is_question(&self) -> bool {
-        let program = &self.model.program;
-        program.goal.is_none() && program.objective.is_none() && program.answer.is_some()
-    }
-
-    /// The verdict, unless the file seeks the cheapest goal.
-    pub(super) fn solve_for_more(&self) -> Result<Option<Verdict>, Failure> {
-        let program = &self.model.program;
-        if self.is_question() {
-            return Ok(Some(self.verdict_of(None)));
-        }
-        if !self.seeks_more()? {
-            return Ok(None);
-        }
-        let Some(search) = self.search() else { return Ok(Some(self.verdict_of(None))) };
-        let Some(mut ranking) = Ranking::of(self.model, search) else {
-            return Ok(Some(self.verdict_of(self.richest(search)?.1)));
-        };
-        let path = ranking.best_path().and_then(|shortest| match program.cost {
+    pub(super) fn best_value(&self, search: Search) -> Result<Option<Solution>, Failure> {
+        let mut ranking = Ranking::new(self.model, search);
+        let path = ranking.best_path().and_then(|shortest| match self.model.program.cost {
             Some(_) => ranking.among_best(|search| search.solve(Strategy::Dijkstra)),
             None => Ok(shortest),
         });
-        let solution = path.map_err(|stop| self.stopped(stop))?.map(|path| self.replay(&path)).transpose()?;
-        Ok(Some(self.verdict_of(solution)))
+        path.map_err(|stop| self.stopped(stop))?.map(|path| self.replay(&path)).transpose()
     }
 
-    fn verdict_of(&self, solution: Option<Solution>) -> Verdict {
-        Verdict { solution, strategy: Strategy::Bfs, is_optimal: true, visited: self.budget.states() }
-    }
-
-    /// Whether there is a `gain` or an objective; they have one strategy each, which needs every state in memory.
-    fn seeks_more(&self) -> Result<bool, Failure> {
-        let program = &self.model.program;
-        let Some(span) = program.objective.as_ref().map(|objective| objective.keyword).or(program.gain) else {
-            return Ok(false);
-        };
-        let what = if program.gain.is_some() { "the greatest `gain`" } else { "the best value" };
-        self.need_memory(&format!("a search for {what}"))?;
-        if !matches!(self.options.strategy, Choice::File | Choice::Auto) {
-            let error = Diagnostic::new(Code::Misplaced, format!("no strategy can be chosen to find {what}"));
-            let error = error.label(span, "this has a search of its own").help("let pz choose");
-            return Err(self.failure(error.command_line_help("leave out `--search` and `--weight`").into()));
-        }
-        if program.gain.is_some() { self.need_goal().map(|()| true) } else { Ok(true) }
-    }
-
-    fn richest(&self, search: Search) -> Result<(Richest, Option<Solution>), Failure> {
+    pub(super) fn richest(&self, search: Search) -> Result<(Richest, Option<Solution>), Failure> {
         let richest =
             Richest::find(search, self.model.program.estimate.is_some()).map_err(|stop| self.stopped(stop))?;
         let solution = richest.path().map(|path| self.replay(&path)).transpose()?;
@@ -104,41 +73,45 @@ impl Solver<'_> {
     }
 
     /// Finds every best solution, which `count` and `each_solution` then read.
-    pub(super) fn optima(&self) -> Result<(Option<Optima>, Verdict), Failure> {
-        let (program, seeks_more) = (&self.model.program, self.seeks_more()?);
-        if !seeks_more {
-            self.need_goal()?;
-        }
-        self.need_memory("counting solutions")?;
-        let Some(search) = self.search() else { return Ok((None, self.verdict_of(None))) };
-        if program.gain.is_some() {
-            let (mut richest, solution) = self.richest(search)?;
-            _ = self.count.set(richest.count(search).map_err(|limit| Failure::limit(limit, self.budget))?);
-            return Ok((solution.is_some().then_some(Optima::Richest(richest)), self.verdict_of(solution)));
-        }
-        let is_informed = self.strategy().is_informed();
-        let cheapest = match Ranking::of(self.model, search) {
-            Some(mut ranking) => {
-                ranking.best_path().and_then(|_| ranking.among_best(|search| Cheapest::find(search, false)))
-            }
-            None => Cheapest::find(search, is_informed),
+    pub(super) fn optima(&mut self) -> Result<(Option<Optima>, Verdict), Failure> {
+        let found = self.search().map(|search| self.find_optima(search)).transpose()?.flatten();
+        let Some(Counted { optima, best, count }) = found else {
+            self.count = Some(BigUint::ZERO);
+            return Ok((None, self.verdict_of(self.best_or_none(None))));
         };
-        let cheapest = cheapest.map_err(|stop| self.stopped(stop))?;
-        let solution = cheapest.as_ref().map(|cheapest| self.replay(&cheapest.path)).transpose()?;
-        _ = self.count.set(cheapest.as_ref().map_or(BigUint::ZERO, |cheapest| cheapest.count.clone()));
-        let strategy = if is_informed { Strategy::AStar } else { Strategy::Dijkstra };
-        Ok((cheapest.map(Optima::Cheapest), Verdict { strategy, ..self.verdict_of(solution) }))
+        self.count = Some(count);
+        Ok((Some(optima), self.verdict_of(self.best_or_none(Some(best)))))
     }
 
-    /// A best solution, and how many there are.
-    pub fn solve_and_count(&self) -> Result<(Verdict, &BigUint), Failure> {
-        Ok((self.optima()?.1, self.count()?))
+    fn find_optima(&self, search: Search) -> Result<Option<Counted>, Failure> {
+        let cheapest = match self.plan.method {
+            Method::Richest => {
+                let (mut richest, best) = self.richest(search)?;
+                let count = richest.count(search).map_err(|limit| Failure::limit(limit, self.budget))?;
+                return Ok(best.map(|best| Counted { optima: Optima::Richest(richest), best, count }));
+            }
+            Method::BestValue => {
+                let mut ranking = Ranking::new(self.model, search);
+                let count = |search: Search| Cheapest::find(search, Strategy::Dijkstra);
+                ranking.best_path().and_then(|_| ranking.among_best(count))
+            }
+            _ if self.plan.strategy.is_informed() => Cheapest::find(search, Strategy::AStar),
+            _ => Cheapest::find(search, Strategy::Dijkstra),
+        };
+        let Some(cheapest) = cheapest.map_err(|stop| self.stopped(stop))? else { return Ok(None) };
+        let best = self.replay(&cheapest.path)?;
+        Ok(Some(Counted { count: cheapest.count.clone(), best, optima: Optima::Cheapest(cheapest) }))
     }
 
-    pub fn count(&self) -> Result<&BigUint, Failure> {
-        if self.count.get().is_none() {
+    /// A best solution, after which `count` takes no further search.
+    pub fn solve_and_count(&mut self) -> Result<Verdict, Failure> {
+        Ok(self.optima()?.1)
+    }
+
+    pub fn count(&mut self) -> Result<BigUint, Failure> {
+        if self.count.is_none() {
             self.optima()?;
         }
-        once(&self.count, || Ok(BigUint::ZERO))
+        Ok(self.count.clone().unwrap_or_default())
     }
 }

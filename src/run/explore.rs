@@ -1,12 +1,13 @@
 //! The whole space of an instance: its figures, and its graph.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::{Failure, Solver, once};
+use super::{Explored, Failure, Solver};
 use crate::budget::Limit;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{MAX_DRAWN_MOVES, MAX_DRAWN_STATES};
-use crate::search::{self, Exploration, Graph, Search, Stop};
+use crate::search::{self, Graph, Search, Stop, Wants};
 use crate::words::{counted, grouped};
 
 /// A state graph.
@@ -27,18 +28,20 @@ pub struct Arrow {
 }
 
 impl Solver<'_> {
-    pub fn explore(&self) -> Result<&Exploration, Failure> {
-        once(&self.exploration, || {
-            if let Some(outcome) = self.explore_large() {
-                return outcome;
-            }
-            let explore =
-                |search: Search| search::explore(search, self.model.program.goal.is_some(), self.options.max_depth);
-            Ok(self.everywhere(explore)?.unwrap_or_default())
-        })
+    pub fn explore(&mut self) -> Result<Arc<Explored>, Failure> {
+        if let Some(known) = &self.explored {
+            return Ok(known.clone());
+        }
+        let wants = if self.model.program.goal.is_some() { Wants::Goals } else { Wants::Nothing };
+        let figures = match self.options.place {
+            #[cfg(not(target_family = "wasm"))]
+            super::Place::Site => self.explore_at_site()?,
+            _ => self.everywhere(|search| search::explore(search, wants, self.options.max_depth))?.unwrap_or_default(),
+        };
+        Ok(self.explored.insert(Arc::new(Explored { figures, idle_moves: self.space.never_fired() })).clone())
     }
 
-    pub fn drawing(&self) -> Result<Drawing, Failure> {
+    pub fn drawing(&mut self) -> Result<Drawing, Failure> {
         let too_large = |found: String, most: String| {
             let error = Diagnostic::new(Code::TooLarge, format!("the graph is too large to draw: it has {found}"));
             Failure::Error(error.help(format!("a drawing has at most {most}; make the puzzle smaller with `--set`")))
@@ -55,7 +58,8 @@ impl Solver<'_> {
             graph.ok_or_else(|| too_large(found, grouped(MAX_DRAWN_STATES)))?;
         // The solution's moves, each as the two states that it joins and its weights.
         let mut solution = Vec::new();
-        if let Some(best) = if goals.is_empty() { &None } else { &self.solve()?.solution } {
+        let verdict = if goals.is_empty() { None } else { Some(self.solve()?) };
+        if let Some(best) = verdict.as_ref().and_then(|verdict| verdict.solution()) {
             let number = |steps: usize| {
                 let settled = self.model.representative(best.state_after(steps), self.budget);
                 settled.map(|state| graph.find(&state).unwrap_or(0)).map_err(|fault| self.failure(fault))

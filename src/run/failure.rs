@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use super::Instance;
 use crate::budget::{Budget, Limit, Phase};
 use crate::check::tree::Program;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Fault;
+use crate::search::Strategy;
 use crate::words::{counted, grouped};
 
 #[derive(Clone, Debug)]
@@ -39,9 +41,10 @@ impl Failure {
         Failure::Limit(Progress { limit, phase, states: budget.states(), depth: budget.depth(), elapsed, bound: None })
     }
 
-    /// Adds the bound that the search has noted in the budget, in steps or else in cost.
-    pub fn bounded(mut self, budget: &Budget, is_in_steps: bool) -> Failure {
-        if let (Failure::Limit(progress), least @ 1..) = (&mut self, budget.bound()) {
+    /// Adds the bound that the strategy has noted in the budget.
+    pub fn bounded(mut self, instance: Instance, strategy: Strategy) -> Failure {
+        let is_in_steps = strategy == Strategy::Bfs || instance.model.program.cost.is_none();
+        if let (Failure::Limit(progress), least @ 1..) = (&mut self, instance.budget.bound()) {
             progress.bound = Some(if is_in_steps { Bound::Steps(least) } else { Bound::Cost(least) });
         }
         self

@@ -2,22 +2,18 @@
 
 use super::{Failure, Solver};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::{Fallible, Fault};
-use crate::model::Played;
+use crate::eval::Fallible;
 use crate::search::{Flaw, Path, Search, Strategy, path_to};
-use crate::words::{counted, grouped};
 
 /// How many states a second search may visit, to find a shorter way to an error than DFS or A* took.
 const SHORTENING_STATES: u64 = 200_000;
-/// Of a longer run of moves, only both ends are listed.
-const MOST_MOVES_LISTED: usize = 40;
 
 const FOR_SPEED: &str =
     "For speed, `--search greedy` follows any estimate, and `--weight W` scales one that is a bound";
 
 impl Solver<'_> {
     pub(super) fn flaw(&self, flaw: Flaw, mut path: Path) -> Failure {
-        if flaw == Flaw::Fault && self.strategy() != Strategy::Bfs {
+        if flaw == Flaw::Fault && self.plan.strategy != Strategy::Bfs {
             path = self.shortened(&path).unwrap_or(path);
         }
         let (steps, outcome) = self.follow(&path);
@@ -72,16 +68,6 @@ impl Solver<'_> {
         self.fault_in(error.into(), state, &steps)
     }
 
-    pub(super) fn cost_overflow(&self) -> Diagnostic {
-        let (program, word) = (&self.model.program, if self.model.program.gain.is_some() { "gain" } else { "cost" });
-        Diagnostic::new(Code::Overflow, format!("the total {word} is too large for an int"))
-            .label(
-                program.cost.or(program.gain).unwrap_or_default(),
-                format!("the {word}s add up past 9223372036854775807"),
-            )
-            .help(format!("use smaller {word}s"))
-    }
-
     fn shortened(&self, path: &Path) -> Option<Path> {
         path_to(Search { budget: &self.budget.capped(SHORTENING_STATES), ..self.search()? }, path.end()).ok()?
     }
@@ -90,34 +76,10 @@ impl Solver<'_> {
     fn fault_of(&self, state: &[u64]) -> Fallible<()> {
         let mut evaluator = self.model.evaluator_in(state, self.budget);
         let estimate = self.model.program.estimate.as_ref();
-        let is_informed = self.strategy().is_informed() || self.strategy() == Strategy::Greedy;
+        let is_informed = self.plan.strategy.is_informed() || self.plan.strategy == Strategy::Greedy;
         estimate.filter(|_| is_informed).map(|bound| evaluator.evaluate(bound)).transpose()?;
         evaluator.is_goal()?;
         evaluator.objective()?;
         self.model.each_move(state, self.budget, |_, _| std::ops::ControlFlow::Continue(()))
-    }
-
-    /// Adds to a fault the state that it was met in, and the moves that lead there.
-    pub fn fault_in(&self, fault: Fault, state: &[u64], steps: &[Played]) -> Failure {
-        let Fault::Error(error) = fault else { return self.failure(fault) };
-        let spelled = self.model.evaluator(self.budget).spell_state(&self.model.layout.unpack(state));
-        let error = match steps.len() {
-            0 if spelled.is_empty() => error,
-            0 => error.note(format!("in the start state: {spelled}")),
-            count => {
-                let error = error.note(format!("in the state: {spelled}"));
-                error.note(format!("after {}: {}", counted(count, "move"), self.spell_moves(steps)))
-            }
-        };
-        self.failure(error.into())
-    }
-
-    fn spell_moves(&self, steps: &[Played]) -> String {
-        let half = MOST_MOVES_LISTED / 2;
-        if steps.len() > MOST_MOVES_LISTED {
-            let (first, last) = (self.spell_moves(&steps[..half]), self.spell_moves(&steps[steps.len() - half..]));
-            return format!("{first}, … {} more …, {last}", grouped(steps.len() - 2 * half));
-        }
-        steps.iter().map(|step| self.model.spell_move(step.movement, &step.arguments)).collect::<Vec<_>>().join(", ")
     }
 }

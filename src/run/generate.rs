@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use super::{Failure, Solution, Solver};
-use crate::diagnostic::{Code, Diagnostic};
+use super::{Command, Failure, Instance, Options, Solution, Solver};
 use crate::search::{Fenced, Graph, NO_WAY, Search};
 
 #[derive(Clone, Copy, Debug)]
@@ -15,44 +14,57 @@ pub enum Order {
     Hardest,
 }
 
+impl Order {
+    pub fn command(self) -> Command<'static> {
+        match self {
+            Order::Random { .. } => Command::Generate,
+            Order::Hardest => Command::Hardest,
+        }
+    }
+}
+
 /// Is given each level that is found, and says whether more are wanted.
-pub type Take<'t> = &'t mut dyn FnMut(&Solver, &Solution) -> Result<ControlFlow<()>, Failure>;
+pub type Take<'t> = &'t mut dyn FnMut(&Solution) -> Result<ControlFlow<()>, Failure>;
 
 /// Tries starts, within limits that hold for them all together.
-struct Sieve<'s, 'a> {
-    solver: &'s Solver<'a>,
+struct Trials<'s> {
+    instance: Instance<'s>,
+    options: &'s Options,
     take: Take<'s>,
     states: u64,
 }
 
-impl Sieve<'_, '_> {
+impl Trials<'_> {
     fn count(&mut self, states: u64) -> Result<(), Failure> {
-        let budget = self.solver.budget;
+        let budget = self.instance.budget;
         self.states += states;
         budget.visit(self.states, 0).and_then(|()| budget.poll()).map_err(|limit| Failure::limit(limit, budget))
     }
 
     fn try_start(&mut self, start: &[u64]) -> Result<ControlFlow<()>, Failure> {
-        let Solver { model, budget, options, .. } = *self.solver;
+        let Instance { model, budget } = self.instance;
         self.count(1)?;
-        let solver = Solver::starting_at(model, start, budget, options)?;
+        let mut solver = Solver::starting_at(self.instance, start, Command::Generate, self.options)?;
         let verdict = solver.solve()?;
         self.states += if solver.is_start_avoided() { 0 } else { verdict.visited.saturating_sub(1) };
-        let Some(solution) = &verdict.solution else { return Ok(ControlFlow::Continue(())) };
+        let Some(solution) = verdict.solution() else { return Ok(ControlFlow::Continue(())) };
         for condition in &model.program.asked {
             if !solver.with_results(condition, Some(solution), &mut model.evaluator(budget))?.is_true() {
                 return Ok(ControlFlow::Continue(()));
             }
         }
-        (self.take)(&solver, solution)
+        (self.take)(solution)
     }
 
     /// Draws until most draws are repeats. The starts are then so few that the rest are listed and shuffled.
     fn draw(&mut self, seed: u64) -> Result<(), Failure> {
-        let (solver, mut rng, mut seen) = (self.solver, Rng::with_seed(seed), FxHashSet::default());
-        let (model, budget, mut patience, mut wasted) = (solver.model, solver.budget, 64, 0);
+        let instance @ Instance { model, budget } = self.instance;
+        let mut rng = Rng::with_seed(seed);
+        let mut seen = FxHashSet::default();
+        let mut patience = 64;
+        let mut wasted = 0;
         loop {
-            match model.draw_start(budget, &mut rng).map_err(|fault| solver.failure(fault))? {
+            match model.draw_start(budget, &mut rng).map_err(|fault| instance.failure(fault))? {
                 Some(start) if seen.insert(start.clone()) => match self.try_start(&start)? {
                     ControlFlow::Continue(()) => continue,
                     ControlFlow::Break(()) => return Ok(()),
@@ -68,7 +80,7 @@ impl Sieve<'_, '_> {
                 rest.extend((!seen.contains(start)).then(|| start.to_vec()));
                 Ok(if rest.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             });
-            listed.map_err(|fault| solver.failure(fault))?;
+            listed.map_err(|fault| instance.failure(fault))?;
             if rest.len() <= most {
                 // Not `shuffle`, whose draws depend on the width of an address.
                 (1..rest.len()).for_each(|last| rest.swap(last, rng.u64(..=last as u64) as usize));
@@ -89,24 +101,10 @@ impl Sieve<'_, '_> {
 
     /// One search from all the starts, and one back from the goals, measure every start.
     fn hardest(&mut self) -> Result<(), Failure> {
-        let Solver { model, budget, options, .. } = *self.solver;
-        let program = &model.program;
-        if let Some(span) = program.objective.as_ref().map(|objective| objective.keyword).or(program.gain) {
-            let error = Diagnostic::new(
-                Code::Misplaced,
-                "the hardest starts are the farthest from a goal, which this file does not seek",
-            );
-            let error = error
-                .label(span, "this seeks something else")
-                .help("draw levels at random, and keep those that meet a condition");
-            return Err(self.solver.failure(
-                error.command_line_help("leave out `--hardest`, and say what you want with `--where`").into(),
-            ));
-        }
-        let all = Solver::new(model, budget, options)?;
+        let all = Solver::new(self.instance, Command::Hardest, self.options)?;
         let Some(search) = all.search() else { return Ok(()) };
         let search = Search { problem: &Fenced { inner: search.problem, is_end: None }, ..search };
-        let measured = Graph::new(search, program.cost.is_some()).and_then(|mut graph| {
+        let measured = Graph::new(search, self.instance.model.program.cost.is_some()).and_then(|mut graph| {
             let ids = std::mem::take(&mut graph.starts);
             let (_, distances) = graph.distances_to_goals(search)?;
             Ok(ids.into_iter().map(|id| distances[id as usize]).zip(all.origins()).collect::<Vec<_>>())
@@ -122,13 +120,10 @@ impl Solver<'_> {
     /// Gives `take` distinct starts that can be solved and meet the file's asked condition, until it has enough or they
     /// run out. This solver's own starts are not used.
     pub fn generate(&self, order: Order, take: Take) -> Result<(), Failure> {
-        if self.model.program.objective.is_none() {
-            self.need_goal()?;
-        }
-        let mut sieve = Sieve { solver: self, take, states: 0 };
+        let mut trials = Trials { instance: self.instance, options: self.options, take, states: 0 };
         let outcome = match order {
-            Order::Random { seed } => sieve.draw(seed),
-            Order::Hardest => sieve.hardest(),
+            Order::Random { seed } => trials.draw(seed),
+            Order::Hardest => trials.hardest(),
         };
         // A bound that one start's search proved says nothing of the others.
         outcome.map_err(|failure| match failure {

@@ -3,10 +3,9 @@
 //! Rank 0 does what one process would, and before each search tells its peers which it is. They only follow, until
 //! they are dismissed. So the folders are cleared only once the result is out.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 
-use super::{Failure, Solver, Verdict};
+use super::{Failure, Outcome, Solver};
 use crate::cluster::{Cluster, Hosts, Identity, nonsense};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Fallible;
@@ -21,10 +20,7 @@ pub struct Site {
 }
 
 /// What a solver holds while it works at a site.
-#[derive(Default)]
-pub struct Large(RefCell<Option<Session>>);
-
-struct Session {
+pub struct Session {
     folder: Option<Folder>,
     cluster: Cluster,
     /// Whether the last search came to its end. `None` before the first.
@@ -38,19 +34,18 @@ const EXPLORE: u64 = 1;
 const FINISH: u64 = 2;
 const FAIL: u64 = 3;
 
+const AT_SITE: &str = "the solver is at a site";
+
 impl Solver<'_> {
     /// Has the searches of `answer` run at the site; or on any rank but 0, helps with them. `command` is what the user
     /// asked for. `notes` gets what the user should know of the folder.
     pub fn work_at(
-        &self,
+        &mut self,
         site: &Site,
         command: Question,
         notes: &mut Vec<String>,
-        answer: impl FnOnce() -> Result<(), Failure>,
+        answer: impl FnOnce(&mut Self) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        if command == Question::Solve {
-            self.need_bfs()?;
-        }
         let (rank, ranks) = site.hosts.as_ref().map_or((0, 1), |hosts| (hosts.rank, hosts.addresses.len()));
         let identity = self.identity(command);
         let folder = site.spill.as_ref().map(|path| Folder::open(path, identity, rank, ranks)).transpose();
@@ -58,9 +53,9 @@ impl Solver<'_> {
         let mut session = Session { folder, cluster: Cluster::alone(), is_finished: None, figures: Figures::default() };
         let mut outcome = self.join(site, identity).map(|cluster| session.cluster = cluster);
         if outcome.is_ok() {
-            self.large.0.replace(Some(session));
-            outcome = if rank == 0 { answer() } else { self.follow_orders() };
-            session = self.large.0.take().expect("only this function ends a session");
+            self.session = Some(session);
+            outcome = if rank == 0 { answer(self) } else { self.follow_orders() };
+            session = self.session.take().expect("only this function ends a session");
         }
         let Session { folder, mut cluster, is_finished, figures } = session;
         let limit = if let Err(Failure::Limit(progress)) = &outcome { Some(progress.limit) } else { None };
@@ -73,9 +68,7 @@ impl Solver<'_> {
         notes.extend(figures.resumed_at.map(|depth| format!("went on from depth {}, which was saved", grouped(depth))));
         let moves = format!("moves: {} made by this process", grouped(figures.moves));
         let network = (ranks > 1).then(|| format!("network: {} bytes sent", grouped(cluster.bytes_sent)));
-        self.remarks
-            .borrow_mut()
-            .extend([Some(moves), folder.as_ref().map(Folder::stats), network].into_iter().flatten());
+        self.remarks.stats.extend([Some(moves), folder.as_ref().map(Folder::stats), network].into_iter().flatten());
         let Some(folder) = folder else { return outcome };
         if folder.is_unused() || limit.is_none() && is_finished == Some(true) {
             return outcome.and(folder.remove().map_err(|fault| self.failure(fault)));
@@ -95,9 +88,9 @@ impl Solver<'_> {
         cluster.map_err(|fault| self.failure(fault))
     }
 
-    fn follow_orders(&self) -> Result<(), Failure> {
+    fn follow_orders(&mut self) -> Result<(), Failure> {
         loop {
-            let orders = self.in_session(|session| session.cluster.compare([0], self.budget));
+            let orders = self.session.as_mut().expect(AT_SITE).cluster.compare([0], self.instance.budget);
             let question = match orders.map_err(|fault| self.failure(fault))?[0] {
                 [SOLVE] => Question::Solve,
                 [EXPLORE] => Question::Explore,
@@ -112,78 +105,48 @@ impl Solver<'_> {
         }
     }
 
-    fn in_session<T>(&self, act: impl FnOnce(&mut Session) -> T) -> T {
-        act(self.large.0.borrow_mut().as_mut().expect("the solver is at a site"))
+    fn walk(&mut self, question: Question) -> Fallible<Ending> {
+        let mut session = self.session.take().expect(AT_SITE);
+        let ending = self.walk_in(&mut session, question);
+        self.session = Some(session);
+        ending
     }
 
-    fn walk(&self, question: Question) -> Fallible<Ending> {
+    fn walk_in(&self, session: &mut Session, question: Question) -> Fallible<Ending> {
         let Some(search) = self.search() else { return Ok(Ending::Explored(Exploration::default())) };
-        let (model, marks) = (self.model, self.space.marks().collect::<Vec<_>>());
         // The fence makes no difference to a solution, and with it both questions have the same levels.
         let fenced = Fenced { inner: search.problem, is_end: None };
-        let search = if self.options.stops_at_goals { Search { problem: &fenced, ..search } } else { search };
-        let (has_goal, max_depth) = (model.program.goal.is_some(), self.options.max_depth);
-        let setting = Setting { search, layout: &model.layout, marks: &marks, has_goal, max_depth };
-        self.in_session(|Session { folder, cluster, is_finished, figures }| {
-            *is_finished = Some(false);
-            if cluster.rank == 0 {
-                cluster.compare([if question == Question::Solve { SOLVE } else { EXPLORE }], self.budget)?;
-            }
-            spill::search(setting, question, folder.as_ref(), cluster, figures).inspect(|_| *is_finished = Some(true))
-        })
-    }
-
-    fn is_at_site(&self) -> bool {
-        self.large.0.borrow().is_some()
-    }
-
-    /// `None` unless the solver is at a site.
-    pub(super) fn solve_large(&self) -> Option<Result<Verdict, Failure>> {
-        self.is_at_site().then(|| self.solve_at_site())
-    }
-
-    /// `None` unless the solver is at a site.
-    pub(super) fn explore_large(&self) -> Option<Result<Exploration, Failure>> {
-        self.is_at_site().then(|| self.explore_at_site())
-    }
-
-    fn solve_at_site(&self) -> Result<Verdict, Failure> {
-        self.need_bfs()?;
-        let path = match self.walk(Question::Solve).map_err(|fault| self.failure(fault).bounded(self.budget, true))? {
-            Ending::Solved(path) => Some(path),
-            Ending::Explored(_) => None,
-            Ending::Faulty(path) => return Err(self.stopped(Stop::Flaw(Flaw::Fault, path))),
+        let setting = Setting {
+            search: if self.options.stops_at_goals { Search { problem: &fenced, ..search } } else { search },
+            layout: &self.model.layout,
+            marks: &self.space.marks().collect::<Vec<_>>(),
+            has_goal: self.model.program.goal.is_some(),
+            max_depth: self.options.max_depth,
         };
-        let (strategy, visited) = (Strategy::Bfs, self.budget.states());
-        let is_optimal = strategy.is_optimal(self.model.program.cost.is_some());
-        Ok(Verdict { solution: path.map(|path| self.replay(&path)).transpose()?, strategy, is_optimal, visited })
+        let Session { folder, cluster, is_finished, figures } = session;
+        *is_finished = Some(false);
+        if cluster.rank == 0 {
+            cluster.compare([if question == Question::Solve { SOLVE } else { EXPLORE }], self.budget)?;
+        }
+        let ending = spill::search(setting, question, folder.as_ref(), cluster, figures)?;
+        *is_finished = Some(true);
+        Ok(ending)
     }
 
-    fn explore_at_site(&self) -> Result<Exploration, Failure> {
+    pub(super) fn solve_at_site(&mut self) -> Result<Outcome, Failure> {
+        let ending = self.walk(Question::Solve);
+        let path = match ending.map_err(|fault| self.failure(fault).bounded(self.instance, Strategy::Bfs))? {
+            Ending::Solved(path) => Ok(Some(path)),
+            Ending::Explored(_) => Ok(None),
+            Ending::Faulty(path) => Err(Stop::Flaw(Flaw::Fault, path)),
+        };
+        self.found_by(Strategy::Bfs, path)
+    }
+
+    pub(super) fn explore_at_site(&mut self) -> Result<Exploration, Failure> {
         match self.walk(Question::Explore).map_err(|fault| self.failure(fault))? {
             Ending::Explored(found) => Ok(found),
             Ending::Solved(path) | Ending::Faulty(path) => Err(self.stopped(Stop::Flaw(Flaw::Fault, path))),
-        }
-    }
-
-    /// Refuses, at a site, what needs every state in one memory.
-    pub(super) fn need_memory(&self, what: &str) -> Result<(), Failure> {
-        if self.is_at_site() { Err(refusal(what, "leave those options out")) } else { Ok(()) }
-    }
-
-    fn need_bfs(&self) -> Result<(), Failure> {
-        let (program, leave_out) = (&self.model.program, "leave those options out");
-        match self.named_strategy() {
-            _ if program.gain.is_some() => Err(refusal("a search for the greatest `gain`", leave_out)),
-            _ if program.objective.is_some() => Err(refusal("`maximise` or `minimise`", leave_out)),
-            _ if program.goal.is_none() => Ok(()),
-            Some(Strategy::Bfs) => Ok(()),
-            Some(other) => Err(refusal(&format!("the strategy `{}`", other.name()), "give `--search bfs`, which can")),
-            None if program.cost.is_none() => Ok(()),
-            None => Err(refusal(
-                "a search for the least `cost`",
-                "give `--search bfs` to find the fewest steps, whatever they cost",
-            )),
         }
     }
 
@@ -218,10 +181,4 @@ impl Solver<'_> {
         add(&starts.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
         digest.finalize()
     }
-}
-
-fn refusal(what: &str, help: &str) -> Failure {
-    Failure::Error(
-        Diagnostic::new(Code::NeedsMemory, format!("{what} cannot run with `--spill` or `--hosts`")).help(help),
-    )
 }

@@ -1,4 +1,6 @@
 //! What the commands do, without I/O: solve, explore, test and verify one instance, and the loop over many.
+//!
+//! A `Solver` is made for one `Command`. Its `Plan` is fixed or refused at once, and its results are plain data.
 
 mod batch;
 mod best;
@@ -8,47 +10,74 @@ mod failure;
 mod flaw;
 mod game;
 mod generate;
-#[cfg_attr(target_family = "wasm", path = "no_large.rs")]
+mod instance;
+#[cfg(not(target_family = "wasm"))]
 mod large;
 mod objective;
+mod plan;
 mod replay;
 mod results;
 mod solve;
 mod starts;
 mod survey;
 mod test;
+mod verdict;
 mod verify;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::budget::{Budget, Limits, Phase};
+use crate::budget::{Account, Limits};
+use crate::check::tree::Aim;
 use crate::codegen::{CodeCache, Engine, Space};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::Fault;
-use crate::guidance::Shelf;
-use crate::model::{Model, Played};
-use crate::search::{Exploration, Fenced, Search, Stop};
-use crate::value::Value;
+use crate::guidance::{Pace, Shelf, Weight};
+use crate::search::{Fenced, Search, Stop, Strategy};
 pub use batch::{Watch, for_each_case};
 pub use cases::{Case, Cases, Override};
 pub use explore::Drawing;
 pub use failure::{Failure, Progress};
-pub use game::{Game, Outlook};
+pub use game::{Outlook, Position};
 pub use generate::Order;
+pub use instance::Instance;
 #[cfg(not(target_family = "wasm"))]
 pub use large::Site;
-pub use solve::{Choice, Verdict};
+pub use plan::Command;
+use plan::Plan;
 pub use survey::ToGoal;
 pub use test::{check_defaults, run_test, run_test_on};
+pub use verdict::{Explored, Idle, Outcome, Proof, Solution, Verdict};
 pub use verify::Verified;
+
+/// Who picks the strategy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Choice {
+    /// The file's `search` line, or else pz.
+    #[default]
+    File,
+    /// pz, whatever the file says.
+    Auto,
+    Named(Strategy),
+    /// A* that may give a solution of up to so many times the least cost.
+    Weighted(Weight),
+}
+
+/// Where the states are kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Place {
+    #[default]
+    Memory,
+    /// On disk, or among several processes.
+    Site,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub strategy: Choice,
     pub engine: Engine,
+    pub place: Place,
+    pub pace: Pace,
     /// 0 counts as 1.
     pub threads: usize,
     pub limits: Limits,
@@ -62,82 +91,77 @@ pub struct Options {
     pub shelf: Arc<Shelf>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Solution {
-    pub start: Vec<u64>,
-    pub steps: Vec<Played>,
-    pub cost: i64,
-    pub gain: i64,
-    /// Of the objective, in the last state.
-    pub value: Option<Value>,
-}
-
-impl Solution {
-    pub fn state_after(&self, steps: usize) -> &[u64] {
-        self.steps[..steps].last().map_or(&self.start, |step| &step.state)
-    }
-
-    pub fn last_state(&self) -> &[u64] {
-        self.state_after(self.steps.len())
-    }
+/// What the searches have to say of themselves.
+#[derive(Clone, Default)]
+pub struct Remarks {
+    /// Lines for `--stats`.
+    pub stats: Vec<String>,
+    /// What the user should hear of even without that.
+    pub warnings: Vec<String>,
 }
 
 /// Answers questions about one instance. Each search runs at most once.
 pub struct Solver<'a> {
-    pub model: &'a Model,
-    pub budget: &'a Budget,
-    pub space: Space<'a>,
+    pub instance: Instance<'a>,
     options: &'a Options,
+    plan: Plan,
+    space: Space<'a>,
     /// The first start.
     origin: Vec<u64>,
     /// The starts that are not avoided, end to end, as the search knows them; and if that differs, as they are.
     starts: Vec<u64>,
     real_starts: Vec<u64>,
-    verdict: OnceCell<Verdict>,
-    count: OnceCell<BigUint>,
-    exploration: OnceCell<Exploration>,
-    survey: Cell<Option<Arc<survey::Survey>>>,
-    /// Lines for `--stats` about how the search was guided.
-    remarks: RefCell<Vec<String>>,
-    /// Whether the search for a solution ruled states out unseen.
-    is_pruned: Cell<bool>,
-    large: large::Large,
+    /// For the starts.
+    account: Account,
+    verdict: Option<Arc<Verdict>>,
+    count: Option<BigUint>,
+    explored: Option<Arc<Explored>>,
+    survey: Option<Arc<survey::Survey>>,
+    remarks: Remarks,
+    #[cfg(not(target_family = "wasm"))]
+    session: Option<large::Session>,
+}
+
+impl<'a> Deref for Solver<'a> {
+    type Target = Instance<'a>;
+
+    fn deref(&self) -> &Instance<'a> {
+        &self.instance
+    }
 }
 
 impl<'a> Solver<'a> {
     /// A solver that has no start to search from.
-    pub fn without_starts(model: &'a Model, budget: &'a Budget, options: &'a Options) -> Self {
-        Solver {
-            model,
-            budget,
-            space: Space::new(model, budget, options.engine, &options.code),
+    pub fn without_starts(instance: Instance<'a>, command: Command, options: &'a Options) -> Result<Self, Failure> {
+        let Instance { model, budget } = instance;
+        Ok(Solver {
+            instance,
             options,
+            plan: Plan::new(instance, command, options).map_err(Failure::Error)?,
+            space: Space::new(model, budget, options.engine, &options.code),
             origin: model.start.clone(),
             starts: Vec::new(),
             real_starts: Vec::new(),
-            verdict: OnceCell::new(),
-            count: OnceCell::new(),
-            exploration: OnceCell::new(),
-            survey: Cell::default(),
-            remarks: RefCell::default(),
-            is_pruned: Cell::default(),
-            large: Default::default(),
+            account: budget.account(),
+            verdict: None,
+            count: None,
+            explored: None,
+            survey: None,
+            remarks: Remarks::default(),
+            #[cfg(not(target_family = "wasm"))]
+            session: None,
+        })
+    }
+
+    pub fn remarks(&self) -> Remarks {
+        Remarks {
+            stats: [self.space.stats(), self.remarks.stats.clone()].concat(),
+            warnings: self.space.warning().into_iter().chain(self.remarks.warnings.clone()).collect(),
         }
     }
 
-    pub fn failure(&self, fault: Fault) -> Failure {
-        Failure::of(fault, &self.model.program, self.budget)
-    }
-
-    /// Holds the wording of a result to the limits.
-    pub fn printing<T>(&self, print: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-        self.budget.enter(Phase::Printing);
-        self.budget.enforce(|| Ok(print())).map_err(|limit| Failure::limit(limit, self.budget))?
-    }
-
-    /// Lines for `--stats`.
-    pub fn remarks(&self) -> Vec<String> {
-        [self.space.stats(), self.remarks.borrow().clone()].concat()
+    fn is_question(&self) -> bool {
+        self.model.program.aim == Aim::Answer
     }
 
     fn search(&self) -> Option<Search<'_>> {
@@ -147,20 +171,6 @@ impl<'a> Solver<'a> {
             starts: Some(&self.starts).filter(|starts| !starts.is_empty())?,
             threads: self.options.threads.max(1),
         })
-    }
-
-    pub fn need_goal(&self) -> Result<(), Failure> {
-        let source = &self.model.program.source;
-        if self.model.program.goal.is_some() {
-            return Ok(());
-        }
-        let end = source.text.trim_end().len();
-        let last_line = source.line(source.line_of(end));
-        let error = Diagnostic::new(Code::NoGoal, "this puzzle has no `goal`, so it cannot be solved")
-            .label(last_line, "the file ends here");
-        Err(Failure::Error(
-            error.help("add `goal CONDITION`; `pz explore` and `pz play` work without one").within(source),
-        ))
     }
 
     /// Runs a search over every state; with `stops_at_goals`, over those up to the goals. `None` if there is no start.
@@ -176,12 +186,5 @@ impl<'a> Solver<'a> {
             Stop::Limit(limit) => Failure::limit(limit, self.budget),
             Stop::Flaw(flaw, path) => self.flaw(flaw, path),
         }
-    }
-}
-
-fn once<T>(cell: &OnceCell<T>, find: impl FnOnce() -> Result<T, Failure>) -> Result<&T, Failure> {
-    match cell.get() {
-        Some(known) => Ok(known),
-        None => find().map(|found| cell.get_or_init(|| found)),
     }
 }

@@ -20,8 +20,9 @@ pub struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    pub fn of(model: &'a Model, search: Search<'a>) -> Option<Ranking<'a>> {
-        Some(Ranking { model, objective: model.program.objective.as_ref()?, search, record: None })
+    pub fn new(model: &'a Model, search: Search<'a>) -> Ranking<'a> {
+        let objective = model.program.objective.as_ref().expect("the plan seeks the best value");
+        Ranking { model, objective, search, record: None }
     }
 
     /// Visits every state, and gives the shortest way to one with the best value of those that meet the goal.

@@ -3,9 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::best::Optima;
-use super::{Failure, Solution, Solver, Verdict};
+use super::{Failure, Instance, Outcome, Solution, Solver, Verdict};
 use crate::budget::Phase;
-use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Fault;
 use crate::model::Played;
 use crate::search::Path;
@@ -53,52 +52,28 @@ impl Solver<'_> {
         self.solution_from(&self.origin, steps)
     }
 
-    fn solution_from(&self, start: &[u64], steps: Vec<Played>) -> Result<Solution, Failure> {
-        let total = |part: fn(&Played) -> i64| steps.iter().map(part).try_fold(0i64, i64::checked_add);
-        let totals = total(|step| step.cost).zip(total(|step| step.gain));
-        let (cost, gain) = totals.ok_or_else(|| self.failure(self.cost_overflow().into()))?;
-        let mut solution = Solution { start: start.to_vec(), steps, cost, gain, value: None };
-        let (program, last) = (&self.model.program, solution.last_state());
-        if let Some(objective) = &program.objective
-            && (program.goal.is_none() || self.is_goal(last, &solution.steps)?)
-        {
-            let value = self.model.evaluator_in(last, self.budget).evaluate(&objective.value);
-            solution.value = Some(value.map_err(|fault| self.fault_in(fault, last, &solution.steps))?);
-        }
-        Ok(solution)
-    }
-
-    pub(super) fn is_goal(&self, state: &[u64], steps: &[Played]) -> Result<bool, Failure> {
-        self.model.evaluator_in(state, self.budget).is_goal().map_err(|fault| self.fault_in(fault, state, steps))
-    }
-
-    pub(super) fn cannot_replay(&self, state: &[u64], steps: &[Played]) -> Failure {
-        let error = match &self.model.program.canonical {
-            Some((_, keyword)) => Diagnostic::new(
-                Code::BadCanonical,
-                "a path over representatives cannot be replayed on real states",
-            )
-            .label(*keyword, "this merges states that are not equivalent")
-            .help("a state and its representative must have the same moves, at the same costs, to equivalent states"),
-            None => Diagnostic::new(Code::Internal, "the evaluator does not confirm the search's result")
-                .help("this is a fault in pz: please report it; `--engine interpreter` may get round it"),
-        };
-        self.fault_in(error.into(), state, steps)
-    }
-
     /// Gives `visit` each best solution in the order of starts and moves, in a verdict of its own; or one verdict
     /// without a solution.
-    pub fn each_solution(&self, mut visit: impl FnMut(&Verdict) -> Result<(), Failure>) -> Result<(), Failure> {
+    pub fn each_solution(
+        &mut self,
+        mut visit: impl FnMut(&mut Self, &Verdict) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         let (optima, verdict) = self.optima()?;
-        let Some((optima, best)) = optima.zip(verdict.solution.as_ref()) else { return visit(&verdict) };
-        for (start, _) in self.each_start().filter(|(_, known)| optima.leads_on(known, 0, 0)) {
-            self.each_from(start, &optima, best, |solution| visit(&Verdict { solution: Some(solution), ..verdict }))?;
+        let Some((optima, best)) = optima.zip(verdict.solution()) else { return visit(self, &verdict) };
+        let leading = self.each_start().filter(|(_, known)| optima.leads_on(known, 0, 0));
+        let starts: Vec<u64> = leading.flat_map(|(start, _)| start).copied().collect();
+        for start in starts.chunks_exact(self.origin.len()) {
+            self.instance.each_from(start, &optima, best, |solution| {
+                visit(self, &Verdict { outcome: Outcome::Solved { solution, doubt: None }, visited: verdict.visited })
+            })?;
         }
         Ok(())
     }
+}
 
+impl Instance<'_> {
     fn each_from(
-        &self,
+        self,
         start: &[u64],
         optima: &Optima,
         best: &Solution,
@@ -107,9 +82,8 @@ impl Solver<'_> {
         // For each state on the path: the moves from it that are still to be tried, last first, and the weight so far.
         let (mut steps, mut choices) = (Vec::<Played>::new(), Vec::<(Vec<Played>, i64)>::new());
         let (program, mut weight) = (&self.model.program, 0i64);
-        let weight_of = |played: &Played| if program.gain.is_some() { played.gain } else { played.cost };
         loop {
-            self.budget.poll().map_err(|limit| Failure::limit(limit, self.budget))?;
+            self.poll()?;
             let (state, mut onward) = (steps.last().map_or(start, |last| &last.state), Vec::new());
             let may_end = if program.objective.is_some() { weight == best.cost } else { self.is_goal(state, &steps)? };
             let solution = may_end.then(|| self.solution_from(start, steps.clone())).transpose()?;
@@ -117,7 +91,7 @@ impl Solver<'_> {
                 visit(solution)?;
             } else {
                 let outcome = self.model.each_move(state, self.budget, |played, settled| {
-                    let total = weight.checked_add(weight_of(&played));
+                    let total = weight.checked_add(played.weight(program));
                     if total.is_some_and(|total| optima.leads_on(&settled, total, steps.len() + 1)) {
                         onward.push(played);
                     }
@@ -133,7 +107,7 @@ impl Solver<'_> {
             loop {
                 let Some((onward, so_far)) = choices.last_mut() else { return Ok(()) };
                 if let Some(next) = onward.pop() {
-                    weight = *so_far + weight_of(&next);
+                    weight = *so_far + next.weight(program);
                     steps.push(next);
                     break;
                 }

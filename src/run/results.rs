@@ -1,6 +1,8 @@
 //! Evaluates `answer` and `expect`. A result such as `states` is searched for only once it is needed.
 
-use super::{Failure, Solution, Solver};
+use super::plan::no_goal;
+use super::survey::Figures;
+use super::{Failure, Instance, Outcome, Solution, Solver, Verdict};
 use crate::check::tree::{Expr, Kind, ResultName};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::eval::{Evaluator, Fault};
@@ -8,36 +10,43 @@ use crate::value::Value;
 
 impl<'a> Solver<'a> {
     /// What `--answer` prints for this solution, or for none.
-    pub fn answer(&self, solution: Option<&Solution>) -> Result<Value, Failure> {
-        let program = &self.model.program;
-        match (
-            solution,
-            if solution.is_some() || self.is_question() { &program.answer } else { &program.answer_unsolved },
-        ) {
-            (_, Some(answer)) => self.with_results(answer, solution, &mut self.model.evaluator(self.budget)),
+    pub fn answer(&mut self, solution: Option<&Solution>) -> Result<Value, Failure> {
+        let Instance { model, budget } = self.instance;
+        let program = &model.program;
+        let answer = if solution.is_some() || self.is_question() { &program.answer } else { &program.answer_unsolved };
+        match (solution, answer) {
+            (_, Some(answer)) => self.with_results(answer, solution, &mut model.evaluator(budget)),
             (Some(Solution { value: Some(value), .. }), None) => Ok(value.clone()),
-            (Some(solution), None) => {
-                Ok(Value::Int(if program.gain.is_some() { solution.gain } else { solution.cost }))
-            }
+            (Some(solution), None) if program.gain.is_some() => Ok(Value::Int(solution.gain)),
+            (Some(solution), None) => Ok(Value::Int(solution.cost)),
             (None, None) => Ok(Value::Int(-1)),
         }
     }
 
-    /// The value of each expression that was asked for, as text; or `None` where it needs a solution and there is none.
-    pub fn row(&self) -> impl Iterator<Item = Result<Option<String>, Failure>> {
-        let (program, mut evaluator) = (&self.model.program, self.model.evaluator(self.budget));
-        program.asked.iter().map(move |expression| match &expression.kind {
-            Kind::Result(ResultName::Solutions) => Ok(Some(self.count()?.to_string())),
+    pub fn answer_to(&mut self, verdict: &Verdict) -> Result<Value, Failure> {
+        match &verdict.outcome {
+            Outcome::Answered(answer) => Ok(answer.clone()),
+            _ => self.answer(verdict.solution()),
+        }
+    }
+
+    /// The value of each expression that was asked for, as text. It is empty where it needs a solution and there is none.
+    pub fn row(&mut self) -> Result<Vec<String>, Failure> {
+        let Instance { model, budget } = self.instance;
+        let mut evaluator = model.evaluator(budget);
+        let cell = |expression: &Expr| match &expression.kind {
+            Kind::Result(ResultName::Solutions) => Ok(self.count()?.to_string()),
             _ => match self.with_results(expression, None, &mut evaluator) {
-                Err(Failure::Error(error)) if error.code == Code::Unsolved => Ok(None),
-                value => Ok(Some(program.enums.text(&value?))),
+                Err(Failure::Error(error)) if error.code == Code::Unsolved => Ok(String::new()),
+                value => Ok(model.program.enums.text(&value?)),
             },
-        })
+        };
+        model.program.asked.iter().map(cell).collect()
     }
 
     /// Evaluates an expression that may name results. They are left in `evaluator`.
     pub(super) fn with_results(
-        &self,
+        &mut self,
         expression: &Expr,
         given: Option<&Solution>,
         evaluator: &mut Evaluator<'a>,
@@ -51,25 +60,30 @@ impl<'a> Solver<'a> {
     }
 
     fn supply(
-        &self,
+        &mut self,
         name: ResultName,
         span: Span,
         given: Option<&Solution>,
         evaluator: &mut Evaluator<'a>,
     ) -> Result<(), Failure> {
         use ResultName::*;
-        let solution = || Ok(if given.is_some() { given } else { self.solve()?.solution.as_ref() });
-        let solved = || {
-            self.is_question().then(|| self.need_goal()).transpose()?;
-            solution()?.ok_or_else(|| self.failure(Fault::Needs(name, span)))
+        let is_of_a_solution = !matches!(name, States | Depth | Goals | Solutions | DeadEnds | Reached);
+        let verdict =
+            if is_of_a_solution && given.is_none() && !self.is_question() { Some(self.solve()?) } else { None };
+        let solution = given.or(verdict.as_ref().and_then(|verdict| verdict.solution()));
+        let instance = self.instance;
+        let solved = || match solution {
+            Some(solution) => Ok(solution),
+            None if instance.model.program.aim.seeks_a_state() => Err(instance.failure(Fault::Needs(name, span))),
+            None => Err(Failure::Error(no_goal(&instance.model.program))),
         };
         let value = match name {
-            States => Value::Int(self.explore()?.states() as i64),
-            Depth => Value::Int(self.explore()?.depth() as i64),
-            Goals => Value::Int(self.explore()?.goals as i64),
+            States => Value::Int(self.explore()?.figures.states() as i64),
+            Depth => Value::Int(self.explore()?.figures.depth() as i64),
+            Goals => Value::Int(self.explore()?.figures.goals as i64),
             // The whole number may be all that `solutions % m` needs.
             Solutions if evaluator.solutions.is_none() => {
-                evaluator.solutions = Some(self.count()?.clone());
+                evaluator.solutions = Some(self.count()?);
                 return Ok(());
             }
             Solutions => Value::Int(self.count()?.try_into().map_err(|_| {
@@ -81,11 +95,14 @@ impl<'a> Solver<'a> {
             DeadEnds => Value::Int(self.dead_ends()? as i64),
             Reached => {
                 evaluator.reached = None;
-                evaluator.reached = Some(self.survey(evaluator.wanted.has_figure(1), evaluator.wanted.has_figure(2))?);
+                evaluator.reached = Some(self.survey(Figures {
+                    costs: evaluator.wanted.has_figure(1),
+                    to_goal: evaluator.wanted.has_figure(2),
+                })?);
                 return Ok(());
             }
-            Solved => Value::Bool(solution()?.is_some() || self.is_question()),
-            Answer => self.answer(solution()?)?,
+            Solved => Value::Bool(solution.is_some() || self.is_question()),
+            Answer => self.answer(solution)?,
             SolvedAnswer if self.is_question() => self.answer(None)?,
             SolvedAnswer => self.answer(Some(solved()?))?,
             Cost => Value::Int(solved()?.cost),

@@ -1,100 +1,84 @@
-//! Chooses a strategy, and finds one solution with it.
+//! Finds one solution, by the method of the plan.
 
-use super::{Failure, Solution, Solver, once};
-use crate::check::tree::{Expr, Kind, ResultName};
-use crate::guidance::{Request, Weight};
-use crate::search::Strategy;
+use std::sync::Arc;
 
-/// Who picks the strategy.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Choice {
-    /// The file's `search` line, or else pz.
-    #[default]
-    File,
-    /// pz, whatever the file says.
-    Auto,
-    Named(Strategy),
-    /// A* that may give a solution of up to so many times the least cost.
-    Weighted(Weight),
-}
-
-/// What a finished search found.
-#[derive(Clone, Debug)]
-pub struct Verdict {
-    /// `None` is a proof that there is none.
-    pub solution: Option<Solution>,
-    pub strategy: Strategy,
-    pub is_optimal: bool,
-    pub visited: u64,
-}
+use super::plan::{Method, no_goal};
+use super::{Failure, Idle, Outcome, Proof, Solution, Solver, Verdict};
+use crate::guidance::{Guidance, Log, Request, Wanted};
+use crate::search::{Path, Search, Stop, Strategy};
 
 impl Solver<'_> {
-    pub(super) fn named_strategy(&self) -> Option<Strategy> {
-        match self.options.strategy {
-            Choice::File => self.model.program.search,
-            Choice::Auto => None,
-            Choice::Named(strategy) => Some(strategy),
-            Choice::Weighted(_) => Some(Strategy::AStar),
+    pub fn solve(&mut self) -> Result<Arc<Verdict>, Failure> {
+        if let Some(known) = &self.verdict {
+            return Ok(known.clone());
+        }
+        let outcome = self.outcome()?;
+        Ok(self.verdict.insert(Arc::new(self.verdict_of(outcome))).clone())
+    }
+
+    fn outcome(&mut self) -> Result<Outcome, Failure> {
+        let search = match (self.plan.method, self.search()) {
+            (Method::NoSearch, _) if self.is_question() => return self.answer(None).map(Outcome::Answered),
+            (Method::NoSearch, _) => return Err(Failure::Error(no_goal(&self.model.program))),
+            (_, None) => return Ok(Outcome::Unsolvable(Proof::NoStart(self.idle()))),
+            (_, Some(search)) => search,
+        };
+        match self.plan.method {
+            Method::Blind(strategy) => self.found_by(strategy, search.solve(strategy)),
+            Method::Guided(guidance, wanted) => {
+                let mut log = Log::default();
+                let outcome = self.guided(search, guidance, wanted, &mut log);
+                self.remarks.stats.append(&mut log.stats);
+                self.remarks.warnings.extend(log.warning);
+                outcome
+            }
+            Method::Richest => Ok(self.best_or_none(self.richest(search)?.1)),
+            Method::BestValue => Ok(self.best_or_none(self.best_value(search)?)),
+            #[cfg(not(target_family = "wasm"))]
+            Method::AtSite => self.solve_at_site(),
+            method => unreachable!("{method:?} takes no search here"),
         }
     }
 
-    /// Under `auto`, the plain search that guidance takes turns with.
-    pub fn strategy(&self) -> Strategy {
-        let program = &self.model.program;
-        self.named_strategy().unwrap_or(match (&program.estimate, program.cost) {
-            (Some(_), _) => Strategy::AStar,
-            (None, Some(_)) => Strategy::Dijkstra,
-            (None, None) => Strategy::Bfs,
+    fn guided(&self, search: Search, guidance: Guidance, wanted: Wanted, log: &mut Log) -> Result<Outcome, Failure> {
+        let shelf = &self.options.shelf;
+        let path = Request { model: self.model, search, guidance, wanted, shelf, pace: self.options.pace }.solve(log);
+        Ok(match (self.found_by(guidance.strategy(), path)?, log.argument) {
+            (Outcome::Unsolvable(_), Some(argument)) => Outcome::Unsolvable(Proof::RuledOut(argument)),
+            (Outcome::Solved { solution, .. }, _) if matches!(guidance, Guidance::Weighted(_)) => {
+                Outcome::Solved { solution, doubt: Some(Strategy::AStar) }
+            }
+            (outcome, _) => outcome,
         })
     }
 
-    /// Whether states were ruled out unseen. A proof then cannot say which moves never fire.
-    pub fn is_pruned(&self) -> bool {
-        self.is_pruned.get()
-    }
-
-    pub fn solve(&self) -> Result<&Verdict, Failure> {
-        self.solve_once(true)
-    }
-
-    /// For a caller that shows only the `answer`. If that does not depend on the path, any best solution will do.
-    pub fn solve_for_answer(&self) -> Result<&Verdict, Failure> {
-        let program = &self.model.program;
-        self.solve_once(program.answer.as_ref().is_some_and(|answer| reads_path(answer, program.cost.is_some())))
-    }
-
-    fn solve_once(&self, needs_path: bool) -> Result<&Verdict, Failure> {
-        once(&self.verdict, || {
-            if let Some(verdict) = self.solve_for_more()? {
-                return Ok(verdict);
-            }
-            self.need_goal()?;
-            if let Some(outcome) = self.solve_large() {
-                return outcome;
-            }
-            let (strategy, has_costs) = (self.strategy(), self.model.program.cost.is_some());
-            let weight = if let Choice::Weighted(weight) = self.options.strategy { Some(weight) } else { None };
-            let weight = weight.filter(|&weight| weight != Weight::ONE);
-            let (model, is_named, shelf) = (self.model, self.named_strategy().is_some(), &*self.options.shelf);
-            let request =
-                self.search().map(|search| Request { model, search, strategy, is_named, weight, needs_path, shelf });
-            let found = request.map(|request| request.solve(&mut self.remarks.borrow_mut())).transpose();
-            let is_optimal = strategy.is_optimal(has_costs) && weight.is_none();
-            let found = found
-                .map_err(|stop| self.stopped(stop).bounded(self.budget, strategy == Strategy::Bfs || !has_costs))?;
-            self.is_pruned.set(found.as_ref().is_some_and(|found| found.is_pruned));
-            let (path, visited) = (found.and_then(|found| found.path), self.budget.states());
-            Ok(Verdict { solution: path.map(|path| self.replay(&path)).transpose()?, strategy, is_optimal, visited })
+    /// What it means that a search for the cheapest goal has ended so.
+    pub(super) fn found_by(&self, strategy: Strategy, path: Result<Option<Path>, Stop>) -> Result<Outcome, Failure> {
+        let has_costs = self.model.program.cost.is_some();
+        Ok(match path.map_err(|stop| self.stopped(stop).bounded(self.instance, strategy))? {
+            Some(path) => Outcome::Solved {
+                solution: self.replay(&path)?,
+                doubt: (!strategy.is_optimal(has_costs)).then_some(strategy),
+            },
+            None if strategy == Strategy::IdaStar => Outcome::Unsolvable(Proof::EveryPath(self.idle())),
+            None => Outcome::Unsolvable(Proof::EveryState(self.idle())),
         })
     }
-}
 
-/// Whether an `answer` may differ between solutions of the same cost.
-fn reads_path(answer: &Expr, has_costs: bool) -> bool {
-    match &answer.kind {
-        Kind::Value(_) | Kind::Global(_) | Kind::Cached(..) | Kind::Result(ResultName::Cost) => false,
-        Kind::Result(ResultName::Steps) => has_costs,
-        Kind::Op(_, operands) => operands.iter().any(|operand| reads_path(operand, has_costs)),
-        _ => true,
+    /// Of a search that is sure to find the best, and sees every state if there is none.
+    pub(super) fn best_or_none(&self, solution: Option<Solution>) -> Outcome {
+        match solution {
+            Some(solution) => Outcome::Solved { solution, doubt: None },
+            None if self.is_start_avoided() => Outcome::Unsolvable(Proof::NoStart(self.idle())),
+            None => Outcome::Unsolvable(Proof::EveryState(self.idle())),
+        }
+    }
+
+    pub(super) fn verdict_of(&self, outcome: Outcome) -> Verdict {
+        Verdict { outcome, visited: self.budget.states() }
+    }
+
+    fn idle(&self) -> Idle {
+        Idle { moves: self.space.never_fired(), goal_parts: self.space.never_held() }
     }
 }

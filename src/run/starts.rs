@@ -4,22 +4,24 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Failure, Options, Solver, Verified};
+use super::{Command, Failure, Instance, Options, Solver, Verified};
 use crate::budget::{Budget, Limits};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::eval::{Evaluator, Fallible, Fault};
-use crate::model::{Model, Validity};
+use crate::model::Validity;
 
 /// How long `play` looks for a start that can be solved, unless it is given a limit.
 const TIME_TO_CHOOSE: Duration = Duration::from_secs(5);
 
 impl<'a> Solver<'a> {
     /// A solver for the best solution from any start.
-    pub fn new(model: &'a Model, budget: &'a Budget, options: &'a Options) -> Result<Self, Failure> {
+    pub fn new(instance: Instance<'a>, command: Command, options: &'a Options) -> Result<Self, Failure> {
+        let Instance { model, budget } = instance;
         if !model.has_choice_of_start() {
-            return Solver::starting_at(model, &model.start, budget, options);
+            return Solver::starting_at(instance, &model.start, command, options);
         }
-        let (mut solver, mut evaluator) = (Solver::without_starts(model, budget, options), model.evaluator(budget));
+        let mut solver = Solver::without_starts(instance, command, options)?;
+        let mut evaluator = model.evaluator(budget);
         let mut outcome = Ok(());
         let listed = model.each_start(budget, |start| {
             outcome = solver.add_start(start, &mut evaluator);
@@ -33,12 +35,13 @@ impl<'a> Solver<'a> {
 
     /// A solver for the puzzle as it stands in `state`, which may come from outside.
     pub fn starting_at(
-        model: &'a Model,
+        instance: Instance<'a>,
         state: &[u64],
-        budget: &'a Budget,
+        command: Command,
         options: &'a Options,
     ) -> Result<Self, Failure> {
-        let mut solver = Solver::without_starts(model, budget, options);
+        let Instance { model, budget } = instance;
+        let mut solver = Solver::without_starts(instance, command, options)?;
         if !Validity::new(&model.layout).holds_for(state) {
             let error = Diagnostic::new(Code::OutOfDomain, "this is not a state of the puzzle");
             return Err(Failure::Error(error.help("the puzzle or its input has changed since: start again")));
@@ -49,17 +52,19 @@ impl<'a> Solver<'a> {
     }
 
     /// A solver with one start: the first that can be solved, or that cannot be shown not to be; or else the first.
-    pub fn for_playing(model: &'a Model, budget: &'a Budget, options: &'a Options) -> Result<Self, Failure> {
+    pub fn for_playing(instance: Instance<'a>, options: &'a Options) -> Result<Self, Failure> {
+        let model = instance.model;
         if !model.has_choice_of_start() {
-            return Solver::new(model, budget, options);
+            return Solver::new(instance, Command::Look, options);
         }
         let timeout = options.limits.timeout.or(Some(TIME_TO_CHOOSE));
-        let (own, mut chosen) = (Budget::new(Limits { timeout, ..options.limits.clone() }), None);
+        let own = Budget::new(Limits { timeout, ..options.limits.clone() });
+        let mut chosen = None;
         let listed = model.each_start(&own, |start| {
-            let is_lost = match Solver::starting_at(model, start, &own, options) {
+            let is_lost = match Solver::starting_at(Instance { model, budget: &own }, start, Command::Look, options) {
                 Ok(solver) if solver.is_start_avoided() => return Ok(ControlFlow::Continue(())),
-                Ok(solver) => {
-                    model.program.goal.is_some() && solver.solve().is_ok_and(|found| found.solution.is_none())
+                Ok(mut solver) => {
+                    model.program.goal.is_some() && solver.solve().is_ok_and(|found| found.solution().is_none())
                 }
                 Err(_) => false,
             };
@@ -69,15 +74,17 @@ impl<'a> Solver<'a> {
             Ok(if is_lost { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         });
         match (chosen, listed) {
-            (Some(start), Ok(()) | Err(Fault::Limit(_))) => Solver::starting_at(model, &start, budget, options),
+            (Some(start), Ok(()) | Err(Fault::Limit(_))) => {
+                Solver::starting_at(instance, &start, Command::Look, options)
+            }
             (_, Err(fault)) => Err(Failure::of(fault, &model.program, &own)),
-            (None, Ok(())) => Ok(Solver::without_starts(model, budget, options)),
+            (None, Ok(())) => Solver::without_starts(instance, Command::Look, options),
         }
     }
 
     /// Adds a start, unless it is avoided.
     fn add_start(&mut self, start: &[u64], evaluator: &mut Evaluator) -> Result<(), Failure> {
-        let (model, budget) = (self.model, self.budget);
+        let model = self.model;
         let mut add = || -> Fallible<()> {
             let program = &model.program;
             if !program.avoids.is_empty() || !program.asserts.is_empty() || program.canonical.is_some() {
@@ -87,10 +94,9 @@ impl<'a> Solver<'a> {
                 return Ok(());
             }
             let first = self.starts.len();
-            budget.reserve(&mut self.starts, start.len())?;
-            self.starts.extend_from_slice(start);
+            self.account.extend(&mut self.starts, start)?;
             if program.canonical.is_some() {
-                self.real_starts.extend_from_slice(start);
+                self.account.extend(&mut self.real_starts, start)?;
             }
             model.settle(evaluator, &mut self.starts[first..])
         };
@@ -124,8 +130,8 @@ impl<'a> Solver<'a> {
             if best.errors.is_empty() {
                 break;
             }
-            self.budget.poll().map_err(|limit| Failure::limit(limit, self.budget))?;
-            let other = Solver::starting_at(self.model, start, self.budget, self.options)?.verify(list)?;
+            self.poll()?;
+            let other = Solver::starting_at(self.instance, start, Command::Look, self.options)?.verify(list)?;
             if other.errors.is_empty() || other.legal.steps.len() > best.legal.steps.len() {
                 best = other;
             }

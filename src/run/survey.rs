@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Failure, Solver};
+use super::{Explored, Failure, Solver};
 use crate::eval::{Reached, Wanted};
 use crate::model::layout::Layout;
-use crate::search::{self, Exploration, Graph, NO_WAY};
+use crate::search::{self, Exploration, Graph, NO_WAY, Search, Stop};
 use crate::value::Value;
 
 /// The reachable states in breadth-first order, with the figures that have been asked for.
@@ -16,6 +16,13 @@ pub struct Survey {
     /// `None` unless they were asked for. They are empty where they equal the steps.
     costs: Option<Vec<i64>>,
     to_goal: Option<Vec<i64>>,
+}
+
+/// What a survey is to have for each state, besides its steps.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Figures {
+    pub costs: bool,
+    pub to_goal: bool,
 }
 
 /// How far the states are from a goal, in steps.
@@ -30,54 +37,54 @@ pub struct ToGoal {
 }
 
 impl Solver<'_> {
-    /// One that has the costs, and the distances to a goal, if they are wanted.
-    pub(super) fn survey(&self, with_costs: bool, with_to_goal: bool) -> Result<Arc<Survey>, Failure> {
-        self.need_memory("a question about every state")?;
-        let (known, has_costs) = (self.survey.take(), self.model.program.cost.is_some());
-        let with_costs = with_costs || !has_costs || known.as_ref().is_some_and(|known| known.costs.is_some());
-        let with_to_goal = with_to_goal || known.as_ref().is_some_and(|known| known.to_goal.is_some());
-        let is_enough =
-            |known: &Arc<Survey>| (known.costs.is_some(), known.to_goal.is_some()) == (with_costs, with_to_goal);
-        let survey = known.filter(is_enough).map(Ok).unwrap_or_else(|| {
-            let (costs, to_goal) = (with_costs.then(Vec::new), with_to_goal.then(Vec::new));
-            let mut survey = Survey {
-                layout: self.model.layout.clone(),
-                states: Vec::new(),
-                level_ends: Vec::new(),
-                costs,
-                to_goal,
-            };
-            self.everywhere(|search| {
-                if !(with_to_goal || with_costs && has_costs) {
-                    return search::list_states(search).map(|listed| (survey.states, survey.level_ends) = listed);
-                }
-                let mut graph = Graph::new(search, has_costs)?;
-                survey.level_ends = std::mem::take(&mut graph.level_ends);
-                if with_costs && has_costs {
-                    survey.costs = Some(graph.moves.distances(&graph.starts, &graph.store.states, search)?);
-                }
-                if !with_to_goal {
-                    survey.states = graph.store.states;
-                    return Ok(());
-                }
-                graph
-                    .distances_to_goals(search)
-                    .map(|(states, distances)| (survey.states, survey.to_goal) = (states, Some(distances)))
-            })?;
-            Ok(Arc::new(survey))
-        })?;
-        self.survey.set(Some(survey.clone()));
-        Ok(survey)
+    /// One that has at least these figures.
+    pub(super) fn survey(&mut self, mut wanted: Figures) -> Result<Arc<Survey>, Failure> {
+        // Where each move costs 1, the costs are had for nothing.
+        wanted.costs |= self.model.program.cost.is_none();
+        if let Some(known) = self.survey.take() {
+            let had = Figures { costs: known.costs.is_some(), to_goal: known.to_goal.is_some() };
+            wanted = Figures { costs: wanted.costs || had.costs, to_goal: wanted.to_goal || had.to_goal };
+            if wanted == had {
+                return Ok(self.survey.insert(known).clone());
+            }
+        }
+        let mut survey = Survey {
+            layout: self.model.layout.clone(),
+            states: Vec::new(),
+            level_ends: Vec::new(),
+            costs: wanted.costs.then(Vec::new),
+            to_goal: wanted.to_goal.then(Vec::new),
+        };
+        self.everywhere(|search| self.fill(&mut survey, search))?;
+        Ok(self.survey.insert(Arc::new(survey)).clone())
     }
 
-    pub(super) fn dead_ends(&self) -> Result<usize, Failure> {
-        Ok(self.survey(false, true)?.to_goal.iter().flatten().filter(|&&distance| distance == NO_WAY).count())
+    fn fill(&self, survey: &mut Survey, search: Search) -> Result<(), Stop> {
+        let has_costs = self.model.program.cost.is_some();
+        let needs_costs = has_costs && survey.costs.is_some();
+        if !needs_costs && survey.to_goal.is_none() {
+            (survey.states, survey.level_ends) = search::list_states(search)?;
+            return Ok(());
+        }
+        let mut graph = Graph::new(search, has_costs)?;
+        survey.level_ends = std::mem::take(&mut graph.level_ends);
+        if needs_costs {
+            survey.costs = Some(graph.moves.distances(&graph.starts, &graph.store.states, search)?);
+        }
+        match &mut survey.to_goal {
+            Some(to_goal) => (survey.states, *to_goal) = graph.distances_to_goals(search)?,
+            None => survey.states = graph.store.states,
+        }
+        Ok(())
+    }
+
+    pub(super) fn dead_ends(&mut self) -> Result<usize, Failure> {
+        let survey = self.survey(Figures { costs: false, to_goal: true })?;
+        Ok(survey.to_goal.iter().flatten().filter(|&&distance| distance == NO_WAY).count())
     }
 
     /// Explores the space as `explore` does, and then goes back from the goals.
-    pub fn explore_to_goal(&self) -> Result<(Exploration, ToGoal), Failure> {
-        self.need_goal()?;
-        self.need_memory("`--to-goal`")?;
+    pub fn explore_to_goal(&self) -> Result<(Explored, ToGoal), Failure> {
         let found = self.everywhere(|search| {
             let (graph, width) = (Graph::new(search, false)?, search.width());
             let exploration = graph.exploration();
@@ -92,7 +99,8 @@ impl Solver<'_> {
             let hardest = Exploration::least(farthest.map(|(state, _)| state));
             Ok((exploration, ToGoal { dead_ends: counts.remove(0), by_distance: counts, hardest, dead }))
         })?;
-        Ok(found.unwrap_or_default())
+        let (figures, to_goal) = found.unwrap_or_default();
+        Ok((Explored { figures, idle_moves: self.space.never_fired() }, to_goal))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Case, Cases, Failure, Options, Override, Solver, Watch};
+use super::{Case, Cases, Command, Failure, Instance, Options, Override, Remarks, Solver, Watch};
 use crate::budget::{Budget, Limits};
 use crate::check::tree::{Program, Test};
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
@@ -35,14 +35,6 @@ fn cases_of(program: &Arc<Program>, test: &Test, pack: Option<Arc<Source>>, budg
     });
     let settings = settings.collect::<Fallible<_>>().map_err(|fault| Failure::of(fault, program, budget))?;
     Ok(Cases::new(program.clone(), settings, pack, budget.limits().clone()))
-}
-
-/// What the engine has to say of a test.
-#[derive(Default)]
-pub struct Remarks {
-    /// For `--stats`.
-    pub stats: Vec<String>,
-    pub warning: Option<String>,
 }
 
 type Tested = (Result<(), Failure>, Remarks);
@@ -94,9 +86,13 @@ fn expectation(
     name: &str,
     remarks: &mut Remarks,
 ) -> Result<(), Failure> {
-    let (solver, mut evaluator) = (Solver::new(model, budget, options)?, model.evaluator(budget));
+    let command = Command::Evaluate(std::slice::from_ref(&test.expect));
+    let mut solver = Solver::new(Instance { model, budget }, command, options)?;
+    let mut evaluator = model.evaluator(budget);
     let verdict = solver.with_results(&test.expect, None, &mut evaluator);
-    *remarks = Remarks { stats: solver.remarks(), warning: remarks.warning.take().or(solver.space.warning()) };
+    let Remarks { stats, warnings } = solver.remarks();
+    remarks.stats = stats;
+    remarks.warnings.extend(warnings);
     if verdict?.is_true() {
         return Ok(());
     }

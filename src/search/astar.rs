@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 
 use super::store::Store;
 use super::{Flaw, Measure, Path, Search, Stop, Successors, estimate_flaw};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Account, Limit};
 
 /// The estimate of a state from which no goal can be reached.
 pub const DEAD_END: i64 = i64::MAX;
 const BATCH: usize = 32;
+const POLL_EVERY: usize = 512;
 const NO_PARENT: u32 = u32::MAX;
 
 /// What is left to pay from a state, apart from what the file's own `estimate` says.
@@ -73,14 +74,13 @@ struct Node {
     parent: u32,
 }
 
-/// How much a search has done.
+/// What a search has done since these were last taken.
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
     pub batches: u64,
     pub expanded: u64,
     pub generated: u64,
     pub estimated: u64,
-    pub deepest: u32,
 }
 
 pub struct AStar {
@@ -89,7 +89,11 @@ pub struct AStar {
     nodes: Vec<Node>,
     /// An entry is stale if its state has since been given another key.
     open: BTreeMap<Key, Vec<u32>>,
+    account: Account,
     pub counts: Counts,
+    pub deepest: u32,
+    /// The work since the budget was polled.
+    unpolled: usize,
     /// The goals among the last batch. They are not expanded.
     pub goals: Vec<u32>,
     batch: Vec<u32>,
@@ -101,12 +105,25 @@ pub struct AStar {
 
 impl AStar {
     pub fn new(search: Search, order: Order, estimate: &mut dyn Estimate) -> Result<AStar, Stop> {
-        let (store, successors) = (Store::new(search.width(), search.budget)?, Successors::new(search.width()));
-        let (nodes, open, counts, goals, batch, states, ids, numbers) = Default::default();
-        let mut this = AStar { order, store, nodes, open, counts, goals, batch, states, successors, ids, numbers };
+        let mut this = AStar {
+            order,
+            store: Store::new(search.width(), search.budget)?,
+            nodes: Vec::new(),
+            open: BTreeMap::new(),
+            account: search.budget.account(),
+            counts: Counts::default(),
+            deepest: 0,
+            unpolled: 0,
+            goals: Vec::new(),
+            batch: Vec::new(),
+            states: Vec::new(),
+            successors: Successors::new(search.width()),
+            ids: Vec::new(),
+            numbers: Vec::new(),
+        };
         this.store.number(search.starts, &mut this.ids, search.budget)?;
         for _ in 0..this.store.len() {
-            search.budget.push(&mut this.nodes, Node { cost: 0, steps: 0, parent: NO_PARENT })?;
+            this.account.push(&mut this.nodes, Node { cost: 0, steps: 0, parent: NO_PARENT })?;
         }
         (0..this.store.len() as u32).rev().try_for_each(|id| this.enqueue(id, search, estimate))?;
         Ok(this)
@@ -132,7 +149,12 @@ impl AStar {
         let expanded = search.problem.expand(&self.states, &mut self.successors);
         expanded.map_err(|halt| halt.at(|| self.path(self.batch[self.successors.parents], search)))?;
         self.store.number(self.successors.states(), &mut self.ids, search.budget)?;
-        search.budget.reserve(&mut self.nodes, self.ids.len())?;
+        self.account.reserve(&mut self.nodes, self.ids.len())?;
+        self.unpolled += 8 + self.ids.len();
+        if self.unpolled > POLL_EVERY {
+            self.unpolled = 0;
+            search.budget.poll()?;
+        }
         self.counts.batches += 1;
         self.counts.expanded += self.batch.len() as u64;
         self.counts.generated += self.ids.len() as u64;
@@ -154,7 +176,7 @@ impl AStar {
             let is_better = if self.order.counts_steps { (cost, steps + 1) < old } else { cost < old.0 };
             if old.1 == u32::MAX || is_better && self.order.reopens {
                 self.nodes[id as usize] = Node { cost, steps: steps + 1, parent };
-                self.counts.deepest = self.counts.deepest.max(steps + 1);
+                self.deepest = self.deepest.max(steps + 1);
                 self.check_written(parent, index, search)?;
                 self.enqueue(id, search, estimate)?;
             }
@@ -170,7 +192,7 @@ impl AStar {
         let (key, rest) = (*first.key(), first.get().len().saturating_sub(BATCH));
         self.batch.extend(first.get_mut().drain(rest..).rev());
         if rest == 0 {
-            search.budget.release(first.remove().capacity() * size_of::<u32>());
+            self.account.free(first.remove());
         }
         let mut batch = std::mem::take(&mut self.batch);
         batch.retain(|&id| self.is_current(id, key));
@@ -224,12 +246,13 @@ impl AStar {
             }
             written => left = left.max(written.unwrap_or(0)),
         }
-        Ok(self.push(id, left, search.budget)?)
+        Ok(self.push(id, left)?)
     }
 
     #[inline]
-    fn push(&mut self, id: u32, estimate: i64, budget: &Budget) -> Result<(), Limit> {
-        budget.push(self.open.entry(self.order.key(self.length(id), estimate)).or_default(), id)
+    fn push(&mut self, id: u32, estimate: i64) -> Result<(), Limit> {
+        let key = self.order.key(self.length(id), estimate);
+        self.account.push(self.open.entry(key).or_default(), id)
     }
 
     /// Sorts the waiting states anew, by another order, and by a better estimate if there is one.
@@ -248,11 +271,11 @@ impl AStar {
                 for &id in chunk {
                     match &mut estimate {
                         Some(estimate) => self.enqueue(id, search, *estimate)?,
-                        None => self.push(id, key.estimate, search.budget)?,
+                        None => self.push(id, key.estimate)?,
                     }
                 }
             }
-            search.budget.release(ids.capacity() * size_of::<u32>());
+            self.account.free(ids);
         }
         Ok(())
     }

@@ -4,16 +4,16 @@
 use super::queue::{Bucket, Queue, Rank};
 use super::visited::{Picks, Visited};
 use super::words::{by_width, gather, known};
-use super::{Flaw, Measure, Path, Search, Stop, Successors, estimate_flaw};
-use crate::budget::Limit;
+use super::{Flaw, Measure, Path, Resumable, Search, Stop, Strategy, Successors, Turn, Work, estimate_flaw};
+use crate::budget::{Account, Limit};
 
 const NO_PARENT: u32 = u32::MAX;
 /// A shorter queue is never thinned.
 const THINNED_FROM: usize = 1 << 22;
 
 /// The states whose cheapest paths are known, numbered in the order in which they became so.
-#[derive(Default)]
 pub struct Settled {
+    account: Account,
     width: usize,
     pub states: Vec<u64>,
     parents: Vec<u32>,
@@ -62,27 +62,39 @@ pub struct BestFirst<'a> {
     numbers: Vec<i64>,
 }
 
-pub fn solve(search: Search, is_informed: bool) -> Result<Option<Path>, Stop> {
-    let mut best_first = BestFirst::new(search, is_informed)?;
-    best_first.settle(None)?;
-    Ok(best_first.goals.first().map(|&goal| best_first.settled.path(goal)))
+impl Resumable for BestFirst<'_> {
+    type Answer = Option<Path>;
+
+    fn resume(&mut self, allowance: Work) -> Result<Turn<Option<Path>>, Stop> {
+        Ok(match self.settle(None, allowance)? {
+            Turn::Done(()) => Turn::Done(self.goals.first().map(|&goal| self.settled.path(goal))),
+            _ => Turn::Paused,
+        })
+    }
 }
 
 impl<'a> BestFirst<'a> {
-    pub fn new(search: Search<'a>, is_informed: bool) -> Result<Self, Stop> {
-        let (width, mut queue) = (search.width(), Queue::new());
-        let estimates = search.start_estimates(is_informed)?;
+    pub fn new(search: Search<'a>, strategy: Strategy) -> Result<Self, Stop> {
+        let width = search.width();
+        let mut queue = Queue::new(search.budget);
+        let estimates = search.start_estimates(strategy)?;
         for (start, &estimate) in search.starts.chunks_exact(width).zip(&estimates) {
-            queue.push(Rank { total: estimate as u64, estimate, steps: 0 }, start, NO_PARENT, search.budget)?;
+            queue.push(Rank { total: estimate as u64, estimate, steps: 0 }, start, NO_PARENT)?;
         }
         Ok(BestFirst {
             search,
-            is_informed,
+            is_informed: strategy.is_informed(),
             queue,
             thinned_at: THINNED_FROM,
             unsifted: 0,
             visited: search.visited()?,
-            settled: Settled { width, ..Settled::default() },
+            settled: Settled {
+                account: search.budget.account(),
+                width,
+                states: Vec::new(),
+                parents: Vec::new(),
+                runs: Vec::new(),
+            },
             goals: Vec::new(),
             batch: Vec::new(),
             ids: Vec::new(),
@@ -96,9 +108,13 @@ impl<'a> BestFirst<'a> {
     }
 
     /// Settles every state that could lead to a goal within `bound`; or without one, up to the first goal.
-    pub fn settle(&mut self, bound: Option<i64>) -> Result<(), Stop> {
+    /// It pauses once it has more than `allowance` states.
+    pub fn settle(&mut self, bound: Option<i64>, allowance: Work) -> Result<Turn<()>, Stop> {
         let (budget, mut work) = (self.search.budget, 0);
         while let Some(rank) = self.queue.least().filter(|rank| bound.is_none_or(|bound| rank.total <= bound as u64)) {
+            if self.settled.len() as Work > allowance {
+                return Ok(Turn::Paused);
+            }
             self.queue.pop(&mut self.taken);
             let first = self.settled.len();
             self.take_fresh(rank)?;
@@ -121,11 +137,11 @@ impl<'a> BestFirst<'a> {
                 self.tidy()?;
             }
         }
-        Ok(())
+        Ok(Turn::Done(()))
     }
 
     /// Goes on from the states that were settled together with the first goal.
-    pub fn resume(&mut self) -> Result<(), Stop> {
+    pub fn pass_first_goal(&mut self) -> Result<(), Stop> {
         self.deferred.take().map_or_else(|| self.expand(self.last_rank), Err)
     }
 
@@ -137,10 +153,10 @@ impl<'a> BestFirst<'a> {
             return Err(Limit::States(NO_PARENT.into()));
         }
         if !fresh.is_empty() && settled.runs.last().is_none_or(|run| run.1 != rank.cost()) {
-            budget.push(&mut settled.runs, (settled.parents.len() as u32, rank.cost()))?;
+            settled.account.push(&mut settled.runs, (settled.parents.len() as u32, rank.cost()))?;
         }
-        budget.reserve(&mut settled.states, fresh.len() * settled.width)?;
-        budget.reserve(&mut settled.parents, fresh.len())?;
+        settled.account.reserve(&mut settled.states, fresh.len() * settled.width)?;
+        settled.account.reserve(&mut settled.parents, fresh.len())?;
         gather(&self.taken.states, settled.width, fresh, &mut settled.states);
         settled.parents.extend(fresh.iter().map(|&pick| self.taken.parents[pick as usize]));
         self.last_rank = rank;
@@ -158,9 +174,10 @@ impl<'a> BestFirst<'a> {
         self.ids.clear();
         self.ids.extend(self.picks.as_slice().iter().map(|&pick| first as u32 + pick));
         if self.ids.len() < self.numbers.len() {
-            self.search.budget.reserve(&mut self.goals, self.numbers.len())?;
+            self.settled.account.reserve(&mut self.goals, self.numbers.len())?;
             self.goals.extend((first..).zip(&self.numbers).filter(|(_, is_goal)| **is_goal != 0).map(|(id, _)| id));
         }
+        let settled = &self.settled;
         match self.goals.get(goals) {
             Some(&goal) if rank.estimate != 0 => {
                 Err(Stop::Flaw(Flaw::EstimateAtGoal(rank.estimate), settled.path(goal)))
@@ -217,7 +234,8 @@ impl<'a> BestFirst<'a> {
 
 /// Queues the picked successors of a batch of this rank.
 fn enqueue<const W: usize>(this: &mut BestFirst, rank: Rank) -> Result<(), Stop> {
-    let (width, budget, mut parent) = (known::<W>(this.settled.width), this.search.budget, 0);
+    let width = known::<W>(this.settled.width);
+    let mut parent = 0;
     for &pick in this.picks.as_slice() {
         while this.successors.ends[parent] <= pick {
             parent += 1;
@@ -228,7 +246,7 @@ fn enqueue<const W: usize>(this: &mut BestFirst, rank: Rank) -> Result<(), Stop>
         };
         let estimate = if this.is_informed { this.numbers[index] } else { 0 };
         let rank = Rank { total: cost as u64 + estimate as u64, estimate, steps: rank.steps + 1 };
-        this.queue.push(rank, &this.successors.words[index * width..][..width], this.ids[parent], budget)?;
+        this.queue.push(rank, &this.successors.words[index * width..][..width], this.ids[parent])?;
     }
     Ok(())
 }

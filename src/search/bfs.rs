@@ -2,38 +2,48 @@
 
 use std::collections::BinaryHeap;
 
-use super::levels::{Event, Judge, Levels};
-use super::{Halt, Measure, Path, Search, Stop};
+use super::levels::{Event, Levels, Wants};
+use super::{Halt, Path, Resumable, Search, Stop, Turn, Turns, UNLIMITED, Work};
 use crate::budget::Limit;
 
-pub fn solve(search: Search) -> Result<Option<Path>, Stop> {
-    find(search, &|states, out| search.problem.measure(Measure::Goal, states, out), |steps| {
-        search.budget.prove_bound(steps)
-    })
+/// The search for the nearest wanted state.
+pub struct Bfs<'a> {
+    search: Search<'a>,
+    wants: Wants<'a>,
+    levels: Levels<'a>,
+    /// Threads take many states at a time, and may come to the end when one thread would have paused. So the end is
+    /// kept back until the allowance covers it.
+    ending: Option<Result<Option<Path>, Stop>>,
+}
+
+impl<'a> Bfs<'a> {
+    pub fn new(search: Search<'a>, wants: Wants<'a>) -> Result<Self, Limit> {
+        Ok(Bfs { search, wants, levels: Levels::new(search, wants)?.with_paths(), ending: None })
+    }
+}
+
+impl Resumable for Bfs<'_> {
+    type Answer = Option<Path>;
+
+    fn resume(&mut self, allowance: Work) -> Result<Turn<Option<Path>>, Stop> {
+        let levels = &mut self.levels;
+        while self.ending.is_none() && levels.states <= allowance {
+            match levels.advance_within(allowance) {
+                Ok(Some(true)) if self.wants == Wants::Goals => self.search.budget.prove_bound(levels.depth as i64 + 1),
+                Ok(Some(true) | None) => {}
+                Ok(Some(false)) => self.ending = Some(Ok(None)),
+                Err(Event::Wanted(position)) => self.ending = Some(levels.path(position).map(Some)),
+                Err(Event::Halted(halt, position)) => self.ending = Some(Err(halt.at(|| levels.path(position)))),
+            }
+        }
+        self.ending.take_if(|_| levels.states <= allowance).map_or(Ok(Turn::Paused), |ending| ending.map(Turn::Done))
+    }
 }
 
 /// The shortest path to one state.
 pub fn path_to(search: Search, target: &[u64]) -> Result<Option<Path>, Stop> {
     search.budget.begin_search();
-    let is_target = |states: &[u64], out: &mut Vec<i64>| {
-        out.clear();
-        out.extend(states.chunks_exact(target.len()).map(|state| i64::from(state == target)));
-        Ok(())
-    };
-    find(search, &is_target, drop)
-}
-
-/// `proved` is told how many steps a path to a wanted state needs at least.
-fn find(search: Search, judge: Judge, proved: impl Fn(i64)) -> Result<Option<Path>, Stop> {
-    let mut levels = Levels::new(search, Some(judge), true)?;
-    loop {
-        match levels.advance() {
-            Ok(true) => proved(levels.depth as i64 + 1),
-            Ok(false) => return Ok(None),
-            Err(Event::Wanted(position)) => return levels.path(position).map(Some),
-            Err(Event::Halted(halt, position)) => return Err(halt.at(|| levels.path(position))),
-        }
-    }
+    Turns::new(vec![Box::new(Bfs::new(search, Wants::State(target))?)], UNLIMITED).finish()
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,12 +83,11 @@ impl Exploration {
 }
 
 /// Visits every reachable state up to `max_depth`, going on through goals.
-pub fn explore(search: Search, count_goals: bool, max_depth: Option<usize>) -> Result<Exploration, Stop> {
+pub fn explore(search: Search, counts: Wants, max_depth: Option<usize>) -> Result<Exploration, Stop> {
     let (width, budget) = (search.width(), search.budget);
-    let is_goal = |states: &[u64], out: &mut Vec<i64>| search.problem.measure(Measure::Goal, states, out);
     let explore = |is_unordered: bool| {
         let mut depths = 0..max_depth.unwrap_or(usize::MAX);
-        let levels = walk(search, count_goals.then_some(&is_goal), is_unordered, |level| {
+        let levels = walk(search, counts, is_unordered, |level| {
             budget.finish_depth((level.len() / width) as u64);
             Ok(depths.next().is_some())
         })?;
@@ -95,10 +104,10 @@ pub fn explore(search: Search, count_goals: bool, max_depth: Option<usize>) -> R
 /// Every reachable state in order, and where each depth ends.
 pub fn list_states(search: Search) -> Result<(Vec<u64>, Vec<usize>), Stop> {
     let (mut states, mut level_ends) = (Vec::new(), Vec::new());
-    walk(search, None, false, |level| {
-        search.budget.reserve(&mut states, level.len())?;
-        states.extend_from_slice(level);
-        search.budget.push(&mut level_ends, states.len() / search.width()).map(|()| true)
+    let mut account = search.budget.account();
+    walk(search, Wants::Nothing, false, |level| {
+        account.extend(&mut states, level)?;
+        account.push(&mut level_ends, states.len() / search.width()).map(|()| true)
     })?;
     Ok((states, level_ends))
 }
@@ -106,12 +115,12 @@ pub fn list_states(search: Search) -> Result<(Vec<u64>, Vec<usize>), Stop> {
 /// Gives `visit` each level, for as long as it wants more.
 fn walk<'a>(
     search: Search<'a>,
-    judge: Option<Judge<'a>>,
+    wants: Wants<'a>,
     is_unordered: bool,
     mut visit: impl FnMut(&[u64]) -> Result<bool, Limit>,
 ) -> Result<Levels<'a>, Stop> {
     search.budget.begin_search();
-    let mut levels = Levels::new(search, judge, false)?;
+    let mut levels = Levels::new(search, wants)?;
     levels.is_unordered = is_unordered;
     loop {
         match levels.advance() {
@@ -135,7 +144,8 @@ pub fn best_path(
 ) -> Result<Option<Path>, Stop> {
     const BLOCK: usize = 1024;
     search.budget.begin_search();
-    let (mut levels, mut best) = (Levels::new(search, None, true)?, None);
+    let mut levels = Levels::new(search, Wants::Nothing)?.with_paths();
+    let mut best = None;
     loop {
         match levels.advance() {
             Ok(true) => {}

@@ -4,12 +4,14 @@ use num_bigint::BigUint;
 
 use super::best_first::{BestFirst, Settled};
 use super::store::Store;
-use super::{Flaw, Path, Search, Stop, Successors};
+use super::{Flaw, Path, Search, Stop, Strategy, Successors, UNLIMITED};
+use crate::budget::Account;
 
 /// Every cheapest solution, as the least cost of each state and the number of ways on from it.
 pub struct Cheapest {
     settled: Settled,
     store: Store,
+    account: Account,
     is_goal: Vec<bool>,
     marks: Vec<Mark>,
     /// A count, or with `LARGE` set, an index into `large`.
@@ -32,26 +34,35 @@ enum Mark {
 }
 
 impl Cheapest {
-    /// `None` if there is no solution.
-    pub fn find(search: Search, is_informed: bool) -> Result<Option<Self>, Stop> {
+    /// By Dijkstra or A*. `None` if there is no solution.
+    pub fn find(search: Search, strategy: Strategy) -> Result<Option<Self>, Stop> {
         let budget = search.budget;
         budget.begin_search();
-        let mut best_first = BestFirst::new(search, is_informed)?;
-        best_first.settle(None)?;
+        let mut best_first = BestFirst::new(search, strategy)?;
+        best_first.settle(None, UNLIMITED)?;
         let Some(&first) = best_first.goals.first() else { return Ok(None) };
-        best_first.resume()?;
-        best_first.settle(Some(best_first.settled.cost(first)))?;
+        best_first.pass_first_goal()?;
+        best_first.settle(Some(best_first.settled.cost(first)), UNLIMITED)?;
         let BestFirst { settled, goals, .. } = best_first;
-        let (mut store, mut ids, count) = (Store::new(search.width(), budget)?, Vec::new(), settled.len());
+        let mut store = Store::new(search.width(), budget)?;
+        let mut ids = Vec::new();
         for states in settled.states.chunks(search.width() << 12) {
             budget.poll()?;
             store.number(states, &mut ids, budget)?;
         }
-        budget.charge(count * size_of::<(bool, Mark)>() + count * size_of::<u64>())?;
-        let (path, marks, ways) = (settled.path(first), vec![Mark::Unseen; count], vec![0; count]);
-        let mut is_goal = vec![false; count];
-        goals.into_iter().for_each(|goal| is_goal[goal] = true);
-        let mut this = Cheapest { settled, store, is_goal, marks, ways, large: Vec::new(), count: BigUint::ZERO, path };
+        let mut account = budget.account();
+        let mut this = Cheapest {
+            is_goal: account.filled(false, settled.len())?,
+            marks: account.filled(Mark::Unseen, settled.len())?,
+            ways: account.filled(0, settled.len())?,
+            large: Vec::new(),
+            count: BigUint::ZERO,
+            path: settled.path(first),
+            settled,
+            store,
+            account,
+        };
+        goals.into_iter().for_each(|goal| this.is_goal[goal] = true);
         for start in search.starts.chunks_exact(search.width()) {
             if let Some(id) = this.settled_at(start, 0) {
                 this.count_ways(id, search)?;
@@ -93,7 +104,7 @@ impl Cheapest {
                 if !self.is_goal[id] {
                     let expanded = search.problem.expand(self.store.state(id), &mut successors);
                     expanded.map_err(|halt| halt.at(|| Ok(self.settled.path(id))))?;
-                    budget.reserve(&mut children, successors.len)?;
+                    self.account.reserve(&mut children, successors.len)?;
                     let paid = self.settled.cost(id);
                     let reached = |index: usize| paid.saturating_add(successors.costs[index]);
                     children
@@ -103,13 +114,13 @@ impl Cheapest {
             if let Some(&child) = children.get(*next) {
                 *next += 1;
                 match self.marks[child] {
-                    Mark::Unseen => budget.push(&mut frames, (child, children.len(), children.len()))?,
+                    Mark::Unseen => self.account.push(&mut frames, (child, children.len(), children.len()))?,
                     Mark::Open => self.marks[child] = Mark::OnCycle,
                     Mark::OnCycle | Mark::Done => {}
                 }
                 continue;
             }
-            self.ways[id] = if self.is_goal[id] { 1 } else { self.total(&children[begin..], search)? };
+            self.ways[id] = if self.is_goal[id] { 1 } else { self.total(&children[begin..])? };
             if self.marks[id] == Mark::OnCycle && self.ways[id] != 0 {
                 return Err(Stop::Flaw(Flaw::FreeCycle, self.round_cycle(id, search)));
             }
@@ -120,14 +131,14 @@ impl Cheapest {
         Ok(())
     }
 
-    fn total(&mut self, children: &[usize], search: Search) -> Result<u64, Stop> {
+    fn total(&mut self, children: &[usize]) -> Result<u64, Stop> {
         let small = children.iter().fold(0u64, |sum, &child| sum.saturating_add(self.ways[child]));
         if small < LARGE {
             return Ok(small);
         }
         let sum: BigUint = children.iter().map(|&child| self.number(self.ways[child])).sum();
-        search.budget.charge(sum.bits() as usize / 8 + 24)?;
-        search.budget.push(&mut self.large, sum)?;
+        self.account.charge(sum.bits() as usize / 8 + 24)?;
+        self.account.push(&mut self.large, sum)?;
         Ok(LARGE | (self.large.len() - 1) as u64)
     }
 

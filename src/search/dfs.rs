@@ -1,60 +1,92 @@
 //! Depth-first search, on a stack of its own.
 
-use super::visited::Picks;
-use super::{Measure, Path, Search, Stop, Successors};
+use super::visited::{Picks, Visited};
+use super::{Measure, Path, Resumable, Search, Stop, Successors, Turn, Work};
+use crate::budget::{Account, Limit};
 
-/// The unexplored successors of the states on the current path, with each state's first on top.
-/// An entry is its state, its cost, and whether it is on the path.
-struct Stack {
-    words: Vec<u64>,
-    width: usize,
+pub struct Dfs<'a> {
+    search: Search<'a>,
+    visited: Visited,
+    /// The unexplored successors of the states on the current path, with each state's first on top.
+    /// An entry is its state, its cost, and whether it is on the path.
+    stack: Vec<u64>,
+    account: Account,
+    successors: Successors,
+    fresh: Picks,
+    states: u64,
+    depth: u64,
+    deepest: u64,
 }
 
-impl Stack {
+impl<'a> Dfs<'a> {
+    pub fn new(search: Search<'a>) -> Result<Self, Limit> {
+        let mut this = Dfs {
+            search,
+            visited: search.visited()?,
+            stack: Vec::new(),
+            account: search.budget.account(),
+            successors: Successors::new(search.width()),
+            fresh: Picks::default(),
+            states: 0,
+            depth: 0,
+            deepest: 0,
+        };
+        for start in search.starts.chunks_exact(search.width()) {
+            this.successors.push(start, 0);
+        }
+        this.stack_successors()?;
+        Ok(this)
+    }
+
+    #[inline]
+    fn stack_successors(&mut self) -> Result<(), Limit> {
+        let successors = &self.successors;
+        self.visited.insert(successors.states(), &mut self.fresh, self.search.budget)?;
+        self.account.reserve(&mut self.stack, self.fresh.as_slice().len() * (successors.width + 2))?;
+        for pick in self.fresh.as_slice().iter().rev().map(|&pick| pick as usize) {
+            self.stack.extend(successors.state(pick).iter().chain(&[successors.costs[pick] as u64, 0]));
+        }
+        Ok(())
+    }
+
     fn path(&self) -> Path {
-        let mut entered = self.words.chunks(self.width + 2).filter(|entry| entry[self.width + 1] == 1);
-        let start = Path::at(&entered.next().expect("a start has been entered")[..self.width]);
-        entered.fold(start, |path, entry| path.then(&entry[..self.width], entry[self.width] as i64))
+        let width = self.search.width();
+        let mut entered = self.stack.chunks(width + 2).filter(|entry| entry[width + 1] == 1);
+        let start = Path::at(&entered.next().expect("a start has been entered")[..width]);
+        entered.fold(start, |path, entry| path.then(&entry[..width], entry[width] as i64))
     }
 }
 
-pub fn solve(search: Search) -> Result<Option<Path>, Stop> {
-    let Search { problem, budget, starts, .. } = search;
-    let width = search.width();
-    let mut visited = search.visited()?;
-    let (mut successors, mut fresh, mut scratch) = (Successors::new(width), Picks::default(), Vec::new());
-    let mut stack = Stack { words: Vec::new(), width };
-    visited.insert(starts, &mut fresh, budget)?;
-    budget.reserve(&mut stack.words, fresh.as_slice().len() * (width + 2))?;
-    for &pick in fresh.as_slice().iter().rev() {
-        stack.words.extend(starts[pick as usize * width..][..width].iter().chain(&[0, 0]));
+impl Resumable for Dfs<'_> {
+    type Answer = Option<Path>;
+
+    fn resume(&mut self, allowance: Work) -> Result<Turn<Option<Path>>, Stop> {
+        let search = self.search;
+        let width = search.width();
+        let mut scratch = Vec::new();
+        while self.states <= allowance {
+            let Some(top) = self.stack.len().checked_sub(width + 2) else { return Ok(Turn::Done(None)) };
+            if std::mem::replace(&mut self.stack[top + width + 1], 1) == 1 {
+                self.stack.truncate(top);
+                self.depth -= 1;
+                continue;
+            }
+            self.deepest = self.deepest.max(self.depth);
+            self.depth += 1;
+            self.states += 1;
+            search.budget.visit(self.states, self.deepest)?;
+            if self.states.is_multiple_of(256) {
+                search.budget.poll()?;
+                self.visited.adapt(self.states, search.budget);
+            }
+            let state = &self.stack[top..top + width];
+            let is_goal = search.measure_one(Measure::Goal, state, &mut scratch);
+            if is_goal.map_err(|halt| halt.at(|| Ok(self.path())))? != 0 {
+                return Ok(Turn::Done(Some(self.path())));
+            }
+            search.problem.expand(state, &mut self.successors).map_err(|halt| halt.at(|| Ok(self.path())))?;
+            self.stack_successors()?;
+        }
+        Ok(Turn::Paused)
     }
-    let (mut states, mut depth, mut deepest) = (0, 0, 0);
-    while let Some(top) = stack.words.len().checked_sub(width + 2) {
-        if std::mem::replace(&mut stack.words[top + width + 1], 1) == 1 {
-            stack.words.truncate(top);
-            depth -= 1;
-            continue;
-        }
-        deepest = depth.max(deepest);
-        (states, depth) = (states + 1, depth + 1);
-        budget.visit(states, deepest)?;
-        if states % 256 == 0 {
-            budget.poll()?;
-            visited.adapt(states, budget);
-        }
-        let state = &stack.words[top..top + width];
-        if search.measure_one(Measure::Goal, state, &mut scratch).map_err(|halt| halt.at(|| Ok(stack.path())))? != 0 {
-            return Ok(Some(stack.path()));
-        }
-        problem.expand(state, &mut successors).map_err(|halt| halt.at(|| Ok(stack.path())))?;
-        visited.insert(successors.states(), &mut fresh, budget)?;
-        budget.reserve(&mut stack.words, fresh.as_slice().len() * (width + 2))?;
-        for &pick in fresh.as_slice().iter().rev() {
-            stack
-                .words
-                .extend(successors.state(pick as usize).iter().chain(&[successors.costs[pick as usize] as u64, 0]));
-        }
-    }
-    Ok(None)
 }

@@ -12,25 +12,28 @@ pub fn first_path(
     best: Length,
     mut may_lead_on: impl FnMut(&[u64], Length) -> bool,
 ) -> Result<Option<Path>, Stop> {
-    let (Search { problem, budget, .. }, width) = (search, search.width());
-    let (mut store, mut shortest) = (Store::new(width, budget)?, Vec::<Length>::new());
-    let (mut successors, mut ids, mut scratch) = (Successors::new(width), Vec::new(), Vec::new());
+    let Search { problem, budget, .. } = search;
+    let mut account = budget.account();
+    let mut store = Store::new(search.width(), budget)?;
+    let mut shortest = Vec::<Length>::new();
+    let mut successors = Successors::new(search.width());
+    let (mut ids, mut scratch) = (Vec::new(), Vec::new());
     store.number(search.starts, &mut ids, budget)?;
     let starts = ids.iter().rev().filter(|&&id| may_lead_on(store.state(id as usize), (0, 0)));
     let mut waiting: Vec<(u32, Length)> = starts.map(|&id| (id, (0, 0))).collect();
     let mut trail: Vec<(u32, i64)> = Vec::new();
-    for turn in 1u64.. {
+    for turn in 1.. {
         let Some((id, length @ (cost, steps))) = waiting.pop() else { break };
-        turn.is_multiple_of(1024).then(|| budget.poll()).transpose()?;
+        budget.poll_seldom(turn)?;
         let more = store.len() - shortest.len();
-        budget.reserve(&mut shortest, more)?;
+        account.reserve(&mut shortest, more)?;
         shortest.resize(store.len(), (i64::MAX, 0));
         if shortest[id as usize] <= length {
             continue;
         }
         shortest[id as usize] = length;
         trail.truncate(steps as usize);
-        budget.push(&mut trail, (id, cost))?;
+        account.push(&mut trail, (id, cost))?;
         let path = || Ok(Path::backwards(trail.iter().rev().map(|&(id, cost)| (store.state(id as usize), cost))));
         if search.measure_one(Measure::Goal, store.state(id as usize), &mut scratch).map_err(|halt| halt.at(path))? != 0
         {
@@ -41,7 +44,7 @@ pub fn first_path(
             let next = (cost.saturating_add(successors.costs[index]), steps + 1);
             if next.0 <= best.0 && next.1 <= best.1 && may_lead_on(successors.state(index), next) {
                 store.number(successors.state(index), &mut ids, budget)?;
-                budget.push(&mut waiting, (ids[0], next))?;
+                account.push(&mut waiting, (ids[0], next))?;
             }
         }
     }

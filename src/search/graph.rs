@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::store::Store;
 use super::words::prefetch;
 use super::{Exploration, Flaw, Measure, Search, Stop, Successors};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Account, Budget, Limit};
 
 /// About how many successors are numbered at a time.
 const BATCH: usize = 1024;
@@ -26,8 +26,8 @@ pub struct Graph {
 }
 
 /// Each state's moves, end to end.
-#[derive(Default)]
 pub struct Moves {
+    account: Account,
     /// Where each state's begin, and where the last one's end.
     firsts: Vec<u32>,
     pub targets: Vec<u32>,
@@ -41,13 +41,14 @@ impl Graph {
         budget.begin_search();
         let (mut store, mut starts) = (Store::for_problem(problem, budget)?, Vec::new());
         store.number(search.starts, &mut starts, budget)?;
-        let (mut moves, mut goals) = (Moves { firsts: vec![0], ..Moves::default() }, Vec::new());
+        let mut moves = Moves { account: budget.account(), firsts: vec![0], targets: Vec::new(), weights: Vec::new() };
+        let mut goals = Vec::new();
         let (mut successors, mut ids, mut verdicts) = (Successors::new(width), Vec::new(), Vec::new());
         let (mut level_ends, mut first, mut batch) = (vec![store.len()], 0, 1);
         budget.finish_depth(store.len() as u64);
         while first < store.len() {
             if level_ends.last() == Some(&first) {
-                budget.push(&mut level_ends, store.len())?;
+                moves.account.push(&mut level_ends, store.len())?;
                 budget.finish_depth((store.len() - first) as u64);
             }
             let end = level_ends[level_ends.len() - 1].min(first + batch);
@@ -56,7 +57,7 @@ impl Graph {
             problem.measure(Measure::Goal, states, &mut verdicts).map_err(|halt| halted(halt, verdicts.len()))?;
             problem.expand(states, &mut successors).map_err(|halt| halted(halt, successors.parents))?;
             for (id, _) in (first as u32..).zip(&verdicts).filter(|(_, is_goal)| **is_goal != 0) {
-                budget.push(&mut goals, id)?;
+                moves.account.push(&mut goals, id)?;
             }
             store.number(successors.states(), &mut ids, budget)?;
             moves.add(&successors, &ids, with_weights, budget)?;
@@ -77,7 +78,7 @@ impl Graph {
 
     /// The states, and for each the least weight of a way to a goal; or without weights, the fewest steps.
     pub fn distances_to_goals(self, search: Search) -> Result<(Vec<u64>, Vec<i64>), Stop> {
-        let states = self.store.into_states(search.budget);
+        let (states, _account) = self.store.into_states();
         let backwards = self.moves.reversed(search.budget)?;
         let distances = backwards.distances(&self.goals, &states, search)?;
         Ok((states, distances))
@@ -98,13 +99,11 @@ impl Moves {
     fn add(&mut self, successors: &Successors, ids: &[u32], with_weights: bool, budget: &Budget) -> Result<(), Limit> {
         let before = self.targets.len() as u32;
         before.checked_add(ids.len() as u32).ok_or_else(|| budget.out_of_memory())?;
-        budget.reserve(&mut self.firsts, successors.parents)?;
+        self.account.reserve(&mut self.firsts, successors.parents)?;
         self.firsts.extend(successors.ends[..successors.parents].iter().map(|end| before + end));
-        budget.reserve(&mut self.targets, ids.len())?;
-        self.targets.extend_from_slice(ids);
+        self.account.extend(&mut self.targets, ids)?;
         if with_weights {
-            budget.reserve(&mut self.weights, ids.len())?;
-            self.weights.extend_from_slice(&successors.costs[..ids.len()]);
+            self.account.extend(&mut self.weights, &successors.costs[..ids.len()])?;
         }
         Ok(())
     }
@@ -115,8 +114,7 @@ impl Moves {
         const BLOCK: usize = 1 << 18;
         const AHEAD: usize = 16;
         let (count, total) = (self.state_count(), self.targets.len());
-        budget.charge(count * 4)?;
-        let mut firsts = vec![0u32; count + 1];
+        let mut firsts = self.account.filled(0u32, count + 1)?;
         for block in self.targets.chunks(BLOCK) {
             budget.poll()?;
             block.iter().for_each(|&target| firsts[target as usize] += 1);
@@ -144,23 +142,21 @@ impl Moves {
                 self.weights.shrink_to_fit();
             }
         }
-        Ok(Moves { firsts, targets, weights })
+        Ok(Moves { account: self.account, firsts, targets, weights })
     }
 
     /// For each state, the least weight of a way from one of `sources`; or without weights, the fewest steps.
     pub fn distances(&self, sources: &[u32], states: &[u64], search: Search) -> Result<Vec<i64>, Stop> {
-        search.budget.charge(self.state_count() * 8)?;
-        let mut distances = vec![NO_WAY; self.state_count()];
+        let mut account = search.budget.account();
+        let mut distances = account.filled(NO_WAY, self.state_count())?;
         sources.iter().for_each(|&id| distances[id as usize] = 0);
         if self.weights.is_empty() {
             return Ok(self.count_steps(sources, &mut distances, search.budget).map(|()| distances)?);
         }
-        let (mut queue, mut turns) = (sources.iter().map(|&id| Reverse((0i64, id))).collect::<BinaryHeap<_>>(), 0u32);
+        let (mut queue, mut turns) = (sources.iter().map(|&id| Reverse((0i64, id))).collect::<BinaryHeap<_>>(), 0);
         while let Some(Reverse((distance, id))) = queue.pop() {
-            turns = turns.wrapping_add(1);
-            if turns.is_multiple_of(1024) {
-                search.budget.poll()?;
-            }
+            turns += 1;
+            search.budget.poll_seldom(turns)?;
             let places = if distance == distances[id as usize] { self.of(id as usize) } else { 0..0 };
             for (&to, weight) in self.targets[places.clone()].iter().zip(&self.weights[places]) {
                 let state = || &states[id as usize * search.width()..][..search.width()];
@@ -185,9 +181,7 @@ impl Moves {
             (sources.iter().copied().filter(|&id| is_new(id)).collect(), Vec::new());
         for steps in 0.. {
             for (index, &id) in level.iter().enumerate() {
-                if index % 4096 == 4095 {
-                    budget.poll()?;
-                }
+                budget.poll_seldom(index)?;
                 level
                     .get(index + 16)
                     .inspect(|&&id| (prefetch(&self.firsts, id as usize), prefetch(distances, id as usize)).0);

@@ -5,7 +5,10 @@
 use std::ops::Range;
 
 use super::words::{by_width, hash, known, same};
-use super::{DEAD_END, Estimate, Flaw, Measure, Path, Search, Stop, Successors, estimate_flaw};
+use super::{
+    DEAD_END, Estimate, Flaw, Measure, Path, Resumable, Search, Stop, Strategy, Successors, Turn, Work, estimate_flaw,
+};
+use crate::budget::Account;
 
 /// A state within the bound. Its words are at the same index in `Pass::states`.
 #[derive(Clone, Copy)]
@@ -27,9 +30,16 @@ const FILTER_BITS: u32 = 15;
 const MOST_TOGETHER: usize = 32;
 const MOST_ENTERED: usize = 4096;
 
-struct Pass<'a> {
-    search: Search<'a>,
-    tables: Option<&'a mut dyn Estimate>,
+pub struct Ida {
+    pass: Pass,
+    batch: Batch,
+}
+
+struct Pass {
+    width: usize,
+    /// No solution costs less.
+    bound: i64,
+    account: Account,
     entries: Vec<Entry>,
     states: Vec<u64>,
     levels: Vec<Level>,
@@ -51,31 +61,60 @@ struct Batch {
     numbers: Vec<i64>,
 }
 
-/// `tables` give a second bound, which need not be consistent, beside the problem's own estimate.
-pub fn deepen<'a>(search: Search<'a>, tables: Option<&'a mut dyn Estimate>) -> Result<Option<Path>, Stop> {
-    let estimates = search.start_estimates(true)?;
-    let entries = estimates.iter().enumerate().map(|(parent, &estimate)| Entry { cost: 0, estimate, parent }).collect();
-    let states = search.starts.to_vec();
-    let mut pass = Pass {
-        search,
-        tables,
-        entries,
-        states,
-        levels: Vec::new(),
-        filter: vec![0; 1 << FILTER_BITS],
-        visited: 0,
-        deepest: 0,
-        beyond: estimates.iter().min().copied(),
-    };
-    let mut batch = Batch { successors: Successors::new(search.width()), ..Batch::default() };
-    while let Some(bound) = pass.beyond.take() {
-        search.budget.prove_bound(bound);
-        pass.levels.push(Level { entered: 0..0, end: estimates.len() });
-        if let Some(goal) = by_width!(search.width(), run(&mut pass, &mut batch, bound))? {
-            return Ok(Some(pass.path(goal)));
-        }
+/// A second bound, which need not be consistent, beside the problem's own estimate.
+type Tables<'t, 'e> = Option<&'t mut (dyn Estimate + 'e)>;
+
+impl Ida {
+    pub fn new(search: Search) -> Result<Self, Stop> {
+        let estimates = search.start_estimates(Strategy::IdaStar)?;
+        let pass = Pass {
+            width: search.width(),
+            bound: 0,
+            account: search.budget.account(),
+            entries: estimates.iter().zip(0..).map(|(&estimate, parent)| Entry { cost: 0, estimate, parent }).collect(),
+            states: search.starts.to_vec(),
+            levels: Vec::new(),
+            filter: vec![0; 1 << FILTER_BITS],
+            visited: 0,
+            deepest: 0,
+            beyond: estimates.iter().min().copied(),
+        };
+        Ok(Ida { pass, batch: Batch { successors: Successors::new(search.width()), ..Batch::default() } })
     }
-    Ok(None)
+
+    pub fn visited(&self) -> u64 {
+        self.pass.visited
+    }
+
+    pub fn bound(&self) -> i64 {
+        self.pass.bound
+    }
+
+    /// Goes on until it has visited more than `allowance` states. The tables may be better ones than the last time.
+    pub fn go_on(&mut self, search: Search, mut tables: Tables, allowance: Work) -> Result<Turn<Option<Path>>, Stop> {
+        let Ida { pass, batch } = self;
+        while pass.visited <= allowance {
+            if pass.levels.is_empty() {
+                let Some(bound) = pass.beyond.take() else { return Ok(Turn::Done(None)) };
+                pass.bound = bound;
+                search.budget.prove_bound(bound);
+                pass.levels.push(Level { entered: 0..0, end: search.starts.len() / pass.width });
+            }
+            if let Some(goal) = by_width!(pass.width, run(search, pass, batch, &mut tables, allowance))? {
+                return Ok(Turn::Done(Some(pass.path(goal))));
+            }
+        }
+        Ok(Turn::Paused)
+    }
+}
+
+impl Resumable for (Ida, Search<'_>) {
+    type Answer = Option<Path>;
+
+    fn resume(&mut self, allowance: Work) -> Result<Turn<Option<Path>>, Stop> {
+        let (ida, search) = self;
+        ida.go_on(*search, None, allowance)
+    }
 }
 
 #[inline(always)]
@@ -83,11 +122,19 @@ fn bucket(state: &[u64]) -> usize {
     (hash(state) >> (64 - FILTER_BITS)) as usize
 }
 
-/// One pass. Gives the entry of a goal, if it meets one.
-fn run<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Result<Option<usize>, Stop> {
-    let (Search { problem, budget, .. }, width) = (pass.search, known::<W>(pass.search.width()));
-
-    while let (depth, Some(level)) = (pass.levels.len(), pass.levels.last_mut()) {
+/// Goes on with a pass, up to its end or the allowance. Gives the entry of a goal, if it meets one.
+fn run<const W: usize>(
+    search: Search,
+    pass: &mut Pass,
+    batch: &mut Batch,
+    tables: &mut Tables,
+    allowance: Work,
+) -> Result<Option<usize>, Stop> {
+    let Search { problem, budget, .. } = search;
+    let width = known::<W>(pass.width);
+    while pass.visited <= allowance
+        && let (depth, Some(level)) = (pass.levels.len(), pass.levels.last_mut())
+    {
         for entry in level.entered.clone() {
             pass.filter[bucket(&pass.states[entry * width..][..width])] -= 1;
         }
@@ -125,9 +172,9 @@ fn run<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Result
         let count = drop_returns::<W>(pass, batch, entered);
         let measured = problem.measure(Measure::Estimate, &batch.states[..count * width], &mut batch.numbers);
         measured.map_err(|halt| halt.at(|| Ok(pass.path_through(batch, batch.numbers.len()))))?;
-        admit::<W>(pass, batch, bound)?;
+        admit::<W>(pass, batch, tables)?;
         if pass.entries.len() > end {
-            budget.push(&mut pass.levels, Level { entered: end..end, end: pass.entries.len() })?;
+            pass.account.push(&mut pass.levels, Level { entered: end..end, end: pass.entries.len() })?;
         }
     }
     Ok(None)
@@ -136,7 +183,7 @@ fn run<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Result
 /// Keeps the successors that are not their parent's parent, which is the commonest repeat by far. Gives their number.
 #[inline(always)]
 fn drop_returns<const W: usize>(pass: &Pass, batch: &mut Batch, entered: Range<usize>) -> usize {
-    let (Batch { successors, states, moves, .. }, width) = (batch, known::<W>(pass.search.width()));
+    let (Batch { successors, states, moves, .. }, width) = (batch, known::<W>(pass.width));
     if moves.len() < successors.len {
         moves.resize(successors.len, (0, 0));
         states.resize(successors.len * width, 0);
@@ -160,8 +207,9 @@ fn drop_returns<const W: usize>(pass: &Pass, batch: &mut Batch, entered: Range<u
 
 /// Adds the measured successors that are within the bound and not on their own paths.
 #[inline(always)]
-fn admit<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Result<(), Stop> {
-    let (budget, width, count) = (pass.search.budget, known::<W>(pass.search.width()), batch.numbers.len());
+fn admit<const W: usize>(pass: &mut Pass, batch: &mut Batch, tables: &mut Tables) -> Result<(), Stop> {
+    let width = known::<W>(pass.width);
+    let count = batch.numbers.len();
     // A total of this or more is of no interest. Dropping those first keeps an unpredictable branch out of the loop.
     let (dull, mut kept) = (pass.beyond.map_or(u64::MAX, |least| least as u64), 0);
     let (moves, numbers, states, entries) =
@@ -181,8 +229,8 @@ fn admit<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Resu
         // Neither is negative, so their sum fits.
         kept += usize::from(cost as u64 + (estimate as u64) < dull);
     }
-    budget.reserve(&mut pass.entries, kept)?;
-    budget.reserve(&mut pass.states, kept * width)?;
+    pass.account.reserve(&mut pass.entries, kept)?;
+    pass.account.reserve(&mut pass.states, kept * width)?;
     for index in 0..kept {
         let (next, (parent, cost), estimate) =
             (&batch.states[index * width..][..width], batch.moves[index], batch.numbers[index]);
@@ -192,12 +240,12 @@ fn admit<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Resu
         {
             continue;
         }
-        let tabled = pass.tables.as_mut().map_or(0, |tables| tables.estimate(next));
+        let tabled = tables.as_mut().map_or(0, |tables| tables.estimate(next));
         if tabled == DEAD_END {
             continue;
         }
         let total = cost.saturating_add(estimate.max(tabled));
-        if total > bound {
+        if total > pass.bound {
             pass.beyond = Some(pass.beyond.map_or(total, |least| least.min(total)));
         } else {
             pass.entries.push(Entry { cost, estimate, parent });
@@ -207,14 +255,14 @@ fn admit<const W: usize>(pass: &mut Pass, batch: &mut Batch, bound: i64) -> Resu
     Ok(())
 }
 
-impl Pass<'_> {
+impl Pass {
     /// From an entry back to its start.
     fn ancestors(&self, entry: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(entry), |&entry| Some(self.entries[entry].parent).filter(|&parent| parent != entry))
     }
 
     fn path(&self, entry: usize) -> Path {
-        let width = self.search.width();
+        let width = self.width;
         Path::backwards(
             self.ancestors(entry).map(|entry| (&self.states[entry * width..][..width], self.entries[entry].cost)),
         )
@@ -222,7 +270,7 @@ impl Pass<'_> {
 
     #[cold]
     fn path_through(&self, batch: &Batch, index: usize) -> Path {
-        let ((parent, cost), width) = (batch.moves[index], self.search.width());
+        let ((parent, cost), width) = (batch.moves[index], self.width);
         self.path(parent).then(&batch.states[index * width..][..width], cost)
     }
 }

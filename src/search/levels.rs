@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use super::trail::{Origin, Trail};
 use super::visited::{Picks, Visited, claim};
 use super::words::gather;
-use super::{Halt, Path, Search, Stop, Successors};
-use crate::budget::{Limit, Phase};
+use super::{Halt, Measure, Path, Search, Stop, Successors};
+use crate::budget::{Account, Limit, Phase};
 use crate::host::STACK_BYTES;
 
 /// Successors are generated about this many words at a time, so that they stay in the first-level cache.
@@ -25,8 +25,13 @@ const PARALLEL_FROM: usize = 4096;
 const PIECE_WORDS: usize = 48 << 10;
 const PIECES_A_THREAD: usize = 4;
 
-/// Marks the states that are wanted with a non-zero number, as `Problem::measure` does.
-pub type Judge<'a> = &'a (dyn Fn(&[u64], &mut Vec<i64>) -> Result<(), Halt> + Sync);
+/// Which states a walk looks out for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wants<'a> {
+    Nothing,
+    Goals,
+    State(&'a [u64]),
+}
 
 /// A state's depth, and its place in that level.
 pub type Position = (usize, usize);
@@ -45,12 +50,15 @@ impl From<Limit> for Event {
 
 pub struct Levels<'a> {
     search: Search<'a>,
-    judge: Option<Judge<'a>>,
+    wants: Wants<'a>,
     /// Present if the walk ends at the first wanted state and must say how it got there.
     trail: Option<Trail>,
     /// Whether a level's states may come in any order.
     pub is_unordered: bool,
     visited: Visited,
+    account: Account,
+    /// The states of the current level that are still to be expanded, while the walk is paused within it.
+    parents: Range<usize>,
     /// Where each state of the first level stands among the starts.
     start_places: Vec<u32>,
     next: Vec<u64>,
@@ -172,17 +180,29 @@ impl Piece {
         }
     }
 
-    fn judge(&mut self, judge: Option<Judge>) {
-        self.judge_halt = judge.and_then(|judge| judge(&self.states, &mut self.verdicts).err());
+    fn judge(&mut self, search: Search, wants: Wants) {
+        match wants {
+            Wants::Nothing => {}
+            Wants::Goals => {
+                self.judge_halt = search.problem.measure(Measure::Goal, &self.states, &mut self.verdicts).err()
+            }
+            Wants::State(target) => {
+                self.verdicts.clear();
+                self.verdicts.extend(self.states.chunks_exact(target.len()).map(|state| i64::from(state == target)));
+            }
+        }
     }
 }
 
 impl<'a> Levels<'a> {
-    pub fn new(search: Search<'a>, judge: Option<Judge<'a>>, with_paths: bool) -> Result<Self, Limit> {
+    /// A walk that counts the wanted states.
+    pub fn new(search: Search<'a>, wants: Wants<'a>) -> Result<Self, Limit> {
         Ok(Levels {
             search,
-            judge,
-            trail: with_paths.then(Trail::default),
+            wants,
+            trail: None,
+            account: search.budget.account(),
+            parents: 0..0,
             visited: search.visited()?,
             is_unordered: false,
             start_places: Vec::new(),
@@ -196,45 +216,65 @@ impl<'a> Levels<'a> {
         })
     }
 
+    /// The same walk, but it ends at the first wanted state, and can say how it got to any.
+    pub fn with_paths(self) -> Self {
+        Levels { trail: Some(Trail::default()), ..self }
+    }
+
     /// Finds the next level, which at first is the starts. False if it is empty; `current` is then the last.
     pub fn advance(&mut self) -> Result<bool, Event> {
-        let Search { budget, starts, .. } = self.search;
-        self.next.clear();
+        Ok(self.advance_within(u64::MAX)? == Some(true))
+    }
+
+    /// The same, but it pauses once it has more than so many states, and then gives `None`.
+    pub fn advance_within(&mut self, most_states: u64) -> Result<Option<bool>, Event> {
         if self.states == 0 {
-            self.add_pieces(1);
-            let piece = &mut self.pieces[0];
-            self.visited.insert(starts, &mut piece.picks, budget)?;
-            gather(starts, self.search.width(), piece.picks.as_slice(), &mut piece.states);
-            self.start_places = piece.picks.as_slice().to_vec();
-            piece.judge(self.judge);
-            self.accept(0, 0)?;
+            self.take_starts()?;
         } else {
-            if let Some(trail) = &mut self.trail {
-                trail.begin_level(budget)?;
-            }
             let count = self.current.len() / self.search.width();
+            if self.parents.is_empty() {
+                self.parents = 0..count;
+                self.next.clear();
+                if let Some(trail) = &mut self.trail {
+                    trail.begin_level(&mut self.account)?;
+                }
+            }
             // The whole level runs inside the pool, so that its threads do not fall asleep between rounds.
-            match (count >= PARALLEL_FROM).then(|| self.threads()).flatten() {
-                Some(pool) => pool.install(|| self.expand_level(0..count, true))?,
-                None => self.expand_level(0..count, false)?,
+            match if count >= PARALLEL_FROM { self.threads() } else { None } {
+                Some(pool) => pool.install(|| self.expand_level(most_states))?,
+                None => self.expand_level(most_states)?,
+            }
+            if !self.parents.is_empty() {
+                return Ok(None);
             }
             if self.next.is_empty() {
-                return Ok(false);
+                return Ok(Some(false));
             }
             self.depth += 1;
         }
         std::mem::swap(&mut self.current, &mut self.next);
-        Ok(true)
+        Ok(Some(true))
     }
 
-    fn expand_level(&mut self, mut parents: Range<usize>, has_threads: bool) -> Result<(), Event> {
-        while !parents.is_empty() {
+    fn take_starts(&mut self) -> Result<(), Event> {
+        let Search { budget, starts, .. } = self.search;
+        self.add_pieces(1);
+        let piece = &mut self.pieces[0];
+        self.visited.insert(starts, &mut piece.picks, budget)?;
+        gather(starts, self.search.width(), piece.picks.as_slice(), &mut piece.states);
+        self.start_places = piece.picks.as_slice().to_vec();
+        piece.judge(self.search, self.wants);
+        self.accept(0, 0)
+    }
+
+    fn expand_level(&mut self, most_states: u64) -> Result<(), Event> {
+        while !self.parents.is_empty() && self.states <= most_states {
             self.search.budget.poll()?;
             self.visited.adapt(self.states, self.search.budget);
-            if has_threads && parents.len() >= PARALLEL_FROM {
-                self.parallel_round(&mut parents)?;
+            if self.pool.is_some() && self.parents.len() >= PARALLEL_FROM {
+                self.parallel_round()?;
             } else {
-                self.single_batch(&mut parents)?;
+                self.single_batch()?;
             }
         }
         Ok(())
@@ -259,32 +299,34 @@ impl<'a> Levels<'a> {
         self.pool.clone()
     }
 
-    fn single_batch(&mut self, parents: &mut Range<usize>) -> Result<(), Event> {
-        let (piece, first) = (&mut self.pieces[0], parents.start);
+    fn single_batch(&mut self) -> Result<(), Event> {
+        let piece = &mut self.pieces[0];
+        let first = self.parents.start;
         piece.clear();
-        piece.expand(self.search, &self.current, parents);
+        piece.expand(self.search, &self.current, &mut self.parents);
         self.visited.insert(piece.successors.states(), &mut piece.picks, self.search.budget)?;
         piece.take_picks(first, self.trail.is_some());
-        piece.judge(self.judge);
+        piece.judge(self.search, self.wants);
         self.accept(0, self.depth + 1)
     }
 
-    fn parallel_round(&mut self, parents: &mut Range<usize>) -> Result<(), Event> {
-        let (search, judge, with_origins) = (self.search, self.judge, self.trail.is_some());
+    fn parallel_round(&mut self) -> Result<(), Event> {
+        let Levels { search, wants, .. } = *self;
+        let with_origins = self.trail.is_some();
         let (width, count) = (search.width(), search.threads * PIECES_A_THREAD);
         self.add_pieces(count);
         let is_claimed = self.is_unordered && self.visited.shared_bitmap().is_some();
         // A piece that claims keeps only new states, so it can be much longer.
         let each = (self.pieces[0].batch * PIECE_WORDS / BATCH_WORDS * if is_claimed { 8 } else { 1 })
-            .min(parents.len().div_ceil(count));
-        let round = parents.start..parents.end.min(parents.start + each * count);
-        parents.start = round.end;
+            .min(self.parents.len().div_ceil(count));
+        let round = self.parents.start..self.parents.end.min(self.parents.start + each * count);
+        self.parents.start = round.end;
         let Levels { visited, pieces, current, .. } = self;
         let own = |index: usize| round.start + index * each..round.end.min(round.start + (index + 1) * each);
         if let Some(bitmap) = visited.shared_bitmap().filter(|_| is_claimed) {
             pieces.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, piece)| {
                 piece.fill(search, current, own(index), false, |states, picks| claim(bitmap, states, picks));
-                piece.judge(judge);
+                piece.judge(search, wants);
             });
             return (0..count).try_for_each(|index| self.accept(index, self.depth + 1));
         }
@@ -306,7 +348,7 @@ impl<'a> Levels<'a> {
         let fresh = fresh.collect::<Result<Vec<_>, _>>()?;
         pieces.par_iter_mut().enumerate().for_each(|(index, piece)| {
             piece.compact(width, fresh.iter().map(|of_part| &of_part[index]));
-            piece.judge(judge);
+            piece.judge(search, wants);
         });
         (0..count).try_for_each(|index| self.accept(index, self.depth + 1))
     }
@@ -315,11 +357,10 @@ impl<'a> Levels<'a> {
     fn accept(&mut self, index: usize, depth: usize) -> Result<(), Event> {
         let (piece, budget, width) = (&self.pieces[index], self.search.budget, self.search.width());
         let place = self.next.len() / width;
-        budget.reserve(&mut self.next, piece.states.len())?;
-        self.next.extend_from_slice(&piece.states);
+        self.account.extend(&mut self.next, &piece.states)?;
         let mut event = piece.judge_halt.map(|halt| (piece.verdicts.len(), Some(halt)));
         if let Some(trail) = &mut self.trail {
-            trail.extend(&piece.origins, budget)?;
+            trail.extend(&piece.origins, &mut self.account)?;
             event = piece.verdicts.iter().position(|&verdict| verdict != 0).map(|at| (at, None)).or(event);
         } else {
             self.wanted += piece.verdicts.iter().sum::<i64>() as u64;
@@ -347,9 +388,7 @@ impl<'a> Levels<'a> {
         let start = &self.search.starts[self.start_places[start] as usize * width..][..width];
         let (mut path, mut successors) = (Path::at(start), Successors::new(width));
         for (step, number) in numbers.into_iter().enumerate() {
-            if step % 1024 == 1023 {
-                budget.poll()?;
-            }
+            budget.poll_seldom(step)?;
             self.search.problem.expand(path.end(), &mut successors).map_err(|halt| halt.at(|| Ok(path.clone())))?;
             path.push(successors.state(number), successors.costs[number]);
         }

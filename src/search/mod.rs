@@ -16,7 +16,10 @@ mod queue;
 mod shorten;
 mod store;
 mod strategy;
+#[cfg(test)]
+mod tests;
 mod trail;
+mod turns;
 mod two_way;
 mod variants;
 mod visited;
@@ -28,11 +31,13 @@ pub use count::Cheapest;
 pub use first::first_path;
 pub use gain::{Richest, Worth};
 pub use graph::{Graph, NO_WAY};
-pub use ida::deepen;
+pub use ida::Ida;
+pub use levels::Wants;
 pub use path::Path;
 pub use problem::{Halt, Measure, Problem, Successors};
 pub use shorten::shorten;
-pub use strategy::Strategy;
+pub use strategy::{Plain, Strategy};
+pub use turns::{Resumable, Turn, Turns, UNLIMITED, Work};
 pub use two_way::TwoWay;
 pub use variants::{Fenced, Retargeted};
 pub use visited::{Picks, Visited};
@@ -116,10 +121,10 @@ impl Search<'_> {
     }
 
     /// The estimate of each start, or else zeros.
-    fn start_estimates(self, is_informed: bool) -> Result<Vec<i64>, Stop> {
+    fn start_estimates(self, strategy: Strategy) -> Result<Vec<i64>, Stop> {
         let (mut estimates, width) = (Vec::new(), self.width());
         let at = |index: usize| Path::at(&self.starts[index * width..][..width]);
-        if !is_informed {
+        if !strategy.is_informed() {
             return Ok(vec![0; self.starts.len() / width]);
         }
         let measured = self.problem.measure(Measure::Estimate, self.starts, &mut estimates);

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::visited::{Picks, Visited};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Account, Budget, Limit};
 
 /// The least total first. Ties go to the nearest to a goal, and then to the fewest steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,23 +51,25 @@ pub struct Queue {
     open: Vec<(Rank, u32)>,
     opened: u64,
     pub len: usize,
+    account: Account,
 }
 
 impl Queue {
-    pub fn new() -> Queue {
+    pub fn new(budget: &Budget) -> Queue {
         let open = vec![(Rank::default(), NONE); 1 << CACHE_BITS];
-        Queue { heap: BinaryHeap::new(), buckets: Vec::new(), free: Vec::new(), open, opened: 0, len: 0 }
+        let account = budget.account();
+        Queue { account, heap: BinaryHeap::new(), buckets: Vec::new(), free: Vec::new(), open, opened: 0, len: 0 }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, rank: Rank, state: &[u64], parent: u32, budget: &Budget) -> Result<(), Limit> {
+    pub fn push(&mut self, rank: Rank, state: &[u64], parent: u32) -> Result<(), Limit> {
         let (known, mut place) = self.open[rank.slot()];
         if known != rank || place == NONE || self.buckets[place as usize].parents.len() == BUCKET_STATES {
-            place = self.open_bucket(rank, budget)?;
+            place = self.open_bucket(rank)?;
         }
         let bucket = &mut self.buckets[place as usize];
         if bucket.parents.len() == bucket.parents.capacity() {
-            bucket.grow(state.len(), budget)?;
+            bucket.grow(state.len(), &mut self.account)?;
         }
         bucket.states.extend_from_slice(state);
         bucket.parents.push(parent);
@@ -75,11 +77,11 @@ impl Queue {
         Ok(())
     }
 
-    fn open_bucket(&mut self, rank: Rank, budget: &Budget) -> Result<u32, Limit> {
+    fn open_bucket(&mut self, rank: Rank) -> Result<u32, Limit> {
         let place = self.free.pop().unwrap_or(self.buckets.len() as u32);
         if place as usize == self.buckets.len() {
-            budget.charge(size_of::<(Rank, u64, u32)>())?;
-            budget.push(&mut self.buckets, Bucket::default())?;
+            self.account.charge(size_of::<(Rank, u64, u32)>())?;
+            self.account.push(&mut self.buckets, Bucket::default())?;
         }
         self.opened += 1;
         self.heap.push(Reverse((rank, self.opened, place)));
@@ -107,19 +109,19 @@ impl Queue {
 
     /// Keeps only each state's first entry, so that memory follows the states and not the moves. `seen` is empty.
     pub fn thin(&mut self, mut seen: Visited, width: usize, budget: &Budget) -> Result<(), Limit> {
-        let (mut rest, mut taken, mut fresh) = (Queue::new(), Bucket::default(), Picks::default());
-        let count = self.len as u64;
-        seen.adapt(count, budget);
+        let mut rest = Queue::new(budget);
+        let mut taken = Bucket::default();
+        let mut fresh = Picks::default();
+        seen.adapt(self.len as u64, budget);
         while let Some(rank) = self.pop(&mut taken) {
             budget.poll()?;
             seen.insert(&taken.states, &mut fresh, budget)?;
             for pick in fresh.as_slice().iter().map(|&pick| pick as usize) {
-                rest.push(rank, &taken.states[pick * width..][..width], taken.parents[pick], budget)?;
+                rest.push(rank, &taken.states[pick * width..][..width], taken.parents[pick])?;
             }
-            budget.release(std::mem::take(&mut taken).bytes());
+            self.account.free(std::mem::take(&mut taken.states));
+            self.account.free(std::mem::take(&mut taken.parents));
         }
-        let kept = self.buckets.iter().map(|bucket| bucket.bytes() + size_of::<(Rank, u64, u32)>()).sum::<usize>();
-        budget.release(kept + self.buckets.capacity() * size_of::<Bucket>() + seen.bytes());
         *self = rest;
         Ok(())
     }
@@ -127,15 +129,11 @@ impl Queue {
 
 impl Bucket {
     #[cold]
-    fn grow(&mut self, width: usize, budget: &Budget) -> Result<(), Limit> {
+    fn grow(&mut self, width: usize, account: &mut Account) -> Result<(), Limit> {
         let more = (self.parents.len() * 3).max(2);
-        budget.charge(more * (width * 8 + 4))?;
+        account.charge(more * (width * 8 + 4))?;
         self.states.reserve_exact(more * width);
         self.parents.reserve_exact(more);
         Ok(())
-    }
-
-    fn bytes(&self) -> usize {
-        self.states.capacity() * 8 + self.parents.capacity() * 4
     }
 }

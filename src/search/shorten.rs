@@ -11,10 +11,7 @@ const MOST_ROUNDS: usize = 8;
 /// A limit or an error on the way only ends the shortening.
 pub fn shorten(search: Search, mut path: Path, most_states: usize) -> Path {
     for _ in 0..MOST_ROUNDS {
-        let before = search.budget.bytes();
-        let nearby = nearby(search, &path, most_states.min(NEIGHBOURHOOD));
-        search.budget.release(search.budget.bytes().saturating_sub(before) as usize);
-        match nearby {
+        match nearby(search, &path, most_states.min(NEIGHBOURHOOD)) {
             Ok(Some(shorter)) if shorter.length() < path.length() => path = shorter,
             _ => break,
         }
@@ -29,7 +26,7 @@ fn nearby(search: Search, path: &Path, most_states: usize) -> Result<Option<Path
     }
     let (most, mut successors, mut next) = (near.len() + most_states, Successors::new(search.width()), 0);
     while next < near.len() && near.len() < most {
-        (next % 256 == 0).then(|| search.budget.poll()).transpose()?;
+        search.budget.poll_seldom(next)?;
         search.problem.expand(near.state(next), &mut successors).map_err(|halt| halt.at(|| Ok(path.clone())))?;
         near.number(successors.states(), &mut ids, search.budget)?;
         next += 1;
@@ -38,7 +35,6 @@ fn nearby(search: Search, path: &Path, most_states: usize) -> Result<Option<Path
     let search = Search { starts: path.start(), ..search };
     let mut cheapest = AStar::new(search, Order { counts_steps: true, ..Order::CHEAPEST }, &mut within)?;
     while cheapest.goals.is_empty() && cheapest.least().is_some() {
-        search.budget.poll()?;
         cheapest.step(search, &mut within)?;
     }
     cheapest.goals.first().map(|&goal| cheapest.path(goal, search)).transpose()

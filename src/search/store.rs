@@ -2,7 +2,7 @@
 
 use super::Problem;
 use super::words::{Words, by_width, hash, known, prefetch, same};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Account, Budget, Limit};
 
 /// How many probes ahead a cache line is asked for.
 const AHEAD: usize = 24;
@@ -11,6 +11,7 @@ const AHEAD: usize = 24;
 pub struct Store {
     width: usize,
     pub states: Vec<u64>,
+    account: Account,
     /// Linear probing. A slot has the top half of a state's hash over its number and one; so growing reads no state.
     slots: Words,
     /// Whether a state has so few bits that the top half of its hash tells it from every other.
@@ -22,17 +23,17 @@ const MOST_STATES: usize = 1 << 31;
 
 impl Store {
     pub fn new(width: usize, budget: &Budget) -> Result<Store, Limit> {
-        Ok(Store { width, states: Vec::new(), slots: Words::zeroed(64, budget)?, is_narrow: false })
+        let slots = Words::zeroed(64, budget)?;
+        Ok(Store { width, states: Vec::new(), account: budget.account(), slots, is_narrow: false })
     }
 
     pub fn for_problem(problem: &dyn Problem, budget: &Budget) -> Result<Store, Limit> {
         Ok(Store { is_narrow: problem.bits().is_some_and(|bits| bits <= 32), ..Store::new(problem.width(), budget)? })
     }
 
-    /// Gives the table back.
-    pub fn into_states(self, budget: &Budget) -> Vec<u64> {
-        budget.release(self.slots.len() * 8);
-        self.states
+    /// Drops the table. The account has the states' room.
+    pub fn into_states(self) -> (Vec<u64>, Account) {
+        (self.states, self.account)
     }
 
     #[inline(always)]
@@ -85,7 +86,7 @@ impl Store {
         if needed * 4 > self.slots.len() * 3 {
             self.grow((needed * 2).min(u32::MAX as usize), budget)?;
         }
-        budget.reserve(&mut self.states, states.len())?;
+        self.account.reserve(&mut self.states, states.len())?;
         ids.clear();
         by_width!(self.width, number(self, states, ids));
         Ok(())
@@ -104,7 +105,6 @@ impl Store {
                 self.slots[at] = slot;
             }
         }
-        budget.release(old.len() * 8);
         Ok(())
     }
 }
@@ -115,7 +115,9 @@ fn number<const W: usize>(store: &mut Store, states: &[u64], ids: &mut Vec<u32>)
     let mut ahead = states.chunks_exact(width);
     ahead.by_ref().take(AHEAD).for_each(|state| ask(store, state));
     for state in states.chunks_exact(width) {
-        ahead.next().inspect(|state| ask(store, state));
+        if let Some(later) = ahead.next() {
+            ask(store, later);
+        }
         let hash = store.hash(state);
         ids.push(store.probe(state, hash).unwrap_or_else(|empty| {
             let id = store.states.len() / width;

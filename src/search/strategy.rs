@@ -1,6 +1,9 @@
 //! The strategies by name, and what each promises.
 
-use super::{Path, Search, Stop, best_first, bfs, dfs, ida};
+use super::best_first::BestFirst;
+use super::bfs::Bfs;
+use super::dfs::Dfs;
+use super::{Ida, Path, Resumable, Search, Stop, Turns, UNLIMITED, Wants};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
@@ -48,17 +51,23 @@ impl Strategy {
     }
 }
 
-impl Search<'_> {
-    /// A path to a goal, or `None` as proof that there is none. The budget then holds the number of states visited.
-    pub fn solve(self, strategy: Strategy) -> Result<Option<Path>, Stop> {
+/// A search for a path to a goal, which gives `None` as proof that there is none. Its work is its states.
+pub type Plain<'a> = dyn Resumable<Answer = Option<Path>> + 'a;
+
+impl<'a> Search<'a> {
+    pub fn begin(self, strategy: Strategy) -> Result<Box<Plain<'a>>, Stop> {
         self.budget.begin_search();
-        match strategy {
-            Strategy::Bfs => bfs::solve(self),
+        Ok(match strategy {
+            Strategy::Bfs => Box::new(Bfs::new(self, Wants::Goals)?),
             // With nothing to follow, greedy search is depth-first.
-            Strategy::Dfs | Strategy::Greedy => dfs::solve(self),
-            Strategy::Dijkstra => best_first::solve(self, false),
-            Strategy::AStar => best_first::solve(self, true),
-            Strategy::IdaStar => ida::deepen(self, None),
-        }
+            Strategy::Dfs | Strategy::Greedy => Box::new(Dfs::new(self)?),
+            Strategy::Dijkstra | Strategy::AStar => Box::new(BestFirst::new(self, strategy)?),
+            Strategy::IdaStar => Box::new((Ida::new(self)?, self)),
+        })
+    }
+
+    /// Runs a search to its end. The budget then holds the number of states visited.
+    pub fn solve(self, strategy: Strategy) -> Result<Option<Path>, Stop> {
+        Turns::new(vec![self.begin(strategy)?], UNLIMITED).finish()
     }
 }

@@ -4,7 +4,7 @@
 //! previous one's, and which of that parent's successors it is. A path is found backwards as successor numbers,
 //! then walked forwards from the start.
 
-use crate::budget::{Budget, Limit};
+use crate::budget::{Account, Limit};
 
 /// Where a state came from.
 #[derive(Clone, Copy)]
@@ -28,15 +28,15 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn begin_level(&mut self, budget: &Budget) -> Result<(), Limit> {
+    pub fn begin_level(&mut self, account: &mut Account) -> Result<(), Limit> {
         self.last_parent = 0;
-        budget.push(&mut self.levels, self.bytes.len())
+        account.push(&mut self.levels, self.bytes.len())
     }
 
-    pub fn extend(&mut self, origins: &[Origin], budget: &Budget) -> Result<(), Limit> {
+    pub fn extend(&mut self, origins: &[Origin], account: &mut Account) -> Result<(), Limit> {
         const LONGEST_ENTRY: usize = 21;
         for block in origins.chunks(256) {
-            budget.reserve(&mut self.bytes, block.len() * LONGEST_ENTRY)?;
+            account.reserve(&mut self.bytes, block.len() * LONGEST_ENTRY)?;
             for &Origin { parent, number } in block {
                 let advance = parent - std::mem::replace(&mut self.last_parent, parent);
                 self.bytes.push((advance.min(LARGEST_ADVANCE) << 5 | number.min(LARGEST_NUMBER)) as u8);

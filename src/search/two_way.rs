@@ -10,6 +10,7 @@ use fixedbitset::FixedBitSet;
 use super::astar::{Counts, DEAD_END, Estimate};
 use super::store::Store;
 use super::{Path, Search, Stop, Successors, first_path};
+use crate::budget::Account;
 
 const BATCH: usize = 64;
 const FORWARDS: usize = 0;
@@ -17,6 +18,7 @@ const BACKWARDS: usize = 1;
 
 pub struct TwoWay {
     pub store: Store,
+    account: Account,
     is_backward: FixedBitSet,
     /// Where each level begins in the store, and its depth.
     levels: Vec<(usize, u32)>,
@@ -43,7 +45,6 @@ impl TwoWay {
         store.number(searches[BACKWARDS].starts, &mut ids, budget)?;
         let mut is_backward = FixedBitSet::with_capacity(store.len());
         is_backward.insert_range(starts..);
-        let (meetings, counts, batch, states) = Default::default();
         Ok(ids.iter().all(|&id| id as usize >= starts).then(|| TwoWay {
             levels: vec![(0, 0), (store.len(), 1)],
             frontiers: [(0..starts, 0), (starts..store.len(), 0)],
@@ -51,10 +52,11 @@ impl TwoWay {
             successors: Successors::new(width),
             store,
             is_backward,
-            meetings,
-            counts,
-            batch,
-            states,
+            account: budget.account(),
+            meetings: Vec::new(),
+            counts: Default::default(),
+            batch: Vec::new(),
+            states: Vec::new(),
             ids,
         }))
     }
@@ -74,13 +76,14 @@ impl TwoWay {
     }
 
     /// Expands a batch. The estimates, towards each side's end, serve only to drop dead ends.
-    pub fn step(&mut self, searches: [Search; 2], estimates: [&mut dyn Estimate; 2]) -> Result<(), Stop> {
+    pub fn step(&mut self, searches: [Search; 2], mut estimates: Option<[&mut dyn Estimate; 2]>) -> Result<(), Stop> {
         let (side, search, known) = (self.side, searches[self.side], self.store.len());
+        search.budget.poll()?;
         self.batch.clear();
         self.states.clear();
         for id in self.frontiers[side].0.by_ref().take(BATCH) {
-            self.counts[side].estimated += 1;
-            if estimates[side].estimate(self.store.state(id)) != DEAD_END {
+            self.counts[side].estimated += u64::from(estimates.is_some());
+            if estimates.as_mut().is_none_or(|both| both[side].estimate(self.store.state(id)) != DEAD_END) {
                 self.batch.push(id as u32);
                 self.states.extend_from_slice(self.store.state(id));
             }
@@ -93,7 +96,7 @@ impl TwoWay {
         for (index, &id) in self.ids.iter().enumerate() {
             if self.is_backward.contains(id as usize) != (side == BACKWARDS) {
                 let forward = if side == FORWARDS { self.batch[self.successors.parent_of(index)] } else { id };
-                search.budget.push(&mut self.meetings, forward)?;
+                self.account.push(&mut self.meetings, forward)?;
             }
         }
         self.counts[side].batches += 1;
@@ -103,7 +106,7 @@ impl TwoWay {
             let (first, depth) = self.levels[self.levels.len() - 1];
             self.frontiers[side] = (first..self.store.len(), depth);
             self.side = usize::from(self.frontiers[BACKWARDS].0.len() < self.frontiers[FORWARDS].0.len());
-            search.budget.push(&mut self.levels, (self.store.len(), self.frontiers[self.side].1 + 1))?;
+            self.account.push(&mut self.levels, (self.store.len(), self.frontiers[self.side].1 + 1))?;
         }
         Ok(())
     }
@@ -126,7 +129,7 @@ impl TwoWay {
             halves.number(self.store.state(id as usize), &mut ids, backwards.budget)?;
         }
         while next < halves.len() {
-            next.is_multiple_of(1024).then(|| backwards.budget.poll()).transpose()?;
+            backwards.budget.poll_seldom(next)?;
             let (state, expected) = (halves.state(next), self.place(halves.state(next)));
             backwards.problem.expand(state, &mut before).map_err(|halt| backwards.halted(halt, state))?;
             for state in before.states().chunks_exact(backwards.width()) {

@@ -1,7 +1,9 @@
 //! Problems that are another with one thing changed.
 
-use super::levels::Judge;
 use super::{Halt, Measure, Problem, Successors};
+
+/// Marks some states with a non-zero number, as `Problem::measure` does.
+type Judge<'a> = &'a (dyn Fn(&[u64], &mut Vec<i64>) -> Result<(), Halt> + Sync);
 
 /// The same space with other goals.
 pub struct Retargeted<'a> {

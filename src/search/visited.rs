@@ -139,7 +139,6 @@ fn grow<const W: usize>(shard: &mut Shard, width: usize, budget: &Budget) -> Res
         }
     }
     larger.has_zero = shard.has_zero;
-    budget.release(shard.slots.len() * 8);
     *shard = larger;
     Ok(())
 }
@@ -215,7 +214,9 @@ fn unseen_bits<T>(bitmap: &[T], read: impl Fn(&T) -> u64, states: &[u64], unseen
     let ask = |state: &u64| prefetch(bitmap, (state >> 6) as usize);
     states.iter().take(AHEAD).for_each(ask);
     unseen.fill(states.len(), |index| {
-        states.get(index + AHEAD).inspect(|state| ask(state));
+        if let Some(state) = states.get(index + AHEAD) {
+            ask(state);
+        }
         is_unseen(index)
     });
 }
@@ -261,10 +262,6 @@ impl Visited {
         Ok(Visited { width, bitmap_words, bitmap: None, shards })
     }
 
-    pub fn bytes(&self) -> usize {
-        (self.bitmap.iter().chain(self.shards.iter().map(|shard| &shard.slots))).map(|words| words.len() * 8).sum()
-    }
-
     /// Moves to a bitmap if the number of states seen now justifies one.
     pub fn adapt(&mut self, states: u64, budget: &Budget) {
         let Some(words) = self.bitmap_words else { return };
@@ -280,7 +277,6 @@ impl Visited {
                 bitmap[(state >> 6) as usize] |= 1 << (state & 63);
             }
             bitmap[0] |= u64::from(shard.has_zero);
-            budget.release(shard.slots.len() * 8);
         }
         self.bitmap = Some(bitmap);
     }

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
 
-use crate::budget::{Budget, Limit};
+use crate::budget::{Account, Budget, Limit};
 use crate::host::Pages;
 
 const PAGES_FROM: usize = 128 << 10;
@@ -16,6 +16,7 @@ pub struct Words {
     len: usize,
     _heap: Vec<u64>,
     _pages: Option<Pages>,
+    _account: Account,
 }
 
 // SAFETY: `start` points into memory that this value owns, and is reached only through `&self` and `&mut self`.
@@ -26,16 +27,14 @@ unsafe impl Sync for Words {}
 impl Words {
     pub fn zeroed(len: usize, budget: &Budget) -> Result<Words, Limit> {
         let bytes = len.checked_mul(8).ok_or_else(|| budget.out_of_memory())?;
-        budget.charge(bytes)?;
+        let mut _account = budget.account();
+        _account.charge(bytes)?;
         if bytes < PAGES_FROM {
             let mut heap = vec![0; len];
-            return Ok(Words { start: NonNull::from(&mut heap[..]).cast(), len, _heap: heap, _pages: None });
+            return Ok(Words { start: NonNull::from(&mut heap[..]).cast(), len, _heap: heap, _pages: None, _account });
         }
-        let Some(mut pages) = Pages::zeroed(len) else {
-            budget.release(bytes);
-            return Err(budget.out_of_memory());
-        };
-        Ok(Words { start: NonNull::from(pages.words()).cast(), len, _heap: Vec::new(), _pages: Some(pages) })
+        let mut pages = Pages::zeroed(len).ok_or_else(|| budget.out_of_memory())?;
+        Ok(Words { start: NonNull::from(pages.words()).cast(), len, _heap: Vec::new(), _pages: Some(pages), _account })
     }
 
     /// The same words, for several threads to set bits in.

@@ -95,7 +95,8 @@ impl<'a> Journal<'a> {
 
     fn take_note(&mut self, tally: Tally, marks: &[u64]) -> Fallible<()> {
         marks.iter().for_each(|&mark| self.marked_at[mark as usize] = Some(self.levels.len()));
-        self.work.budget.push(&mut self.levels, (tally, self.tape.block_count()))?;
+        let level = (tally, self.tape.block_count());
+        self.tape.account.push(&mut self.levels, level)?;
         self.length = self.tape.length;
         Ok(())
     }

@@ -87,7 +87,7 @@ impl<'a> Seen<'a> {
     }
 
     fn drop_table(&mut self) {
-        self.table.take().inspect(|(table, _)| self.work.budget.release(table.bytes()));
+        self.table = None;
     }
 
     /// Drops the states of a slice that any level outside the table has.

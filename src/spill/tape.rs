@@ -10,7 +10,7 @@ use tempfile::TempPath;
 use super::block::{self, PADDING};
 use super::folder::Folder;
 use super::sorted::States;
-use crate::budget::Budget;
+use crate::budget::{Account, Budget};
 use crate::eval::{Fallible, Fault};
 
 /// A record begins with the length of its payload, its number of states, and its checksum.
@@ -19,7 +19,7 @@ pub const RECORD_HEAD: usize = 12;
 const BLOCKS_A_READ: usize = 16;
 
 pub struct Tape<'a> {
-    budget: &'a Budget,
+    pub account: Account,
     medium: Medium<'a>,
     pub width: usize,
     /// In bytes.
@@ -83,7 +83,7 @@ impl<'a> Tape<'a> {
     }
 
     fn on(medium: Medium<'a>, width: usize, budget: &'a Budget) -> Tape<'a> {
-        Tape { budget, medium, width, length: 0, blocks: Vec::new(), firsts: Vec::new() }
+        Tape { account: budget.account(), medium, width, length: 0, blocks: Vec::new(), firsts: Vec::new() }
     }
 
     pub fn append(&mut self, blocks: &[Packed]) -> Fallible<()> {
@@ -102,11 +102,7 @@ impl<'a> Tape<'a> {
     fn write(&mut self, states: u32, payload: &[u8]) -> Fallible<()> {
         let record = [&record_head(self.length, states, payload), payload].concat();
         match &mut self.medium {
-            Medium::Memory(bytes) => {
-                self.budget.reserve(bytes, record.len())?;
-                bytes.extend(record);
-                Ok(())
-            }
+            Medium::Memory(bytes) => Ok(self.account.extend(bytes, &record)?),
             Medium::File(file, folder, _) => {
                 at(file, self.length, |file| file.write_all(&record)).map_err(|error| folder.trouble(error))
             }
@@ -115,8 +111,8 @@ impl<'a> Tape<'a> {
 
     /// Takes in the block that lies at the end of the tape.
     pub fn index(&mut self, first: &[u64], states: u32, bytes: usize) -> Fallible<()> {
-        self.budget.reserve(&mut self.firsts, self.width)?;
-        self.budget.push(&mut self.blocks, Place { offset: self.length, bytes: bytes as u32, states })?;
+        self.account.reserve(&mut self.firsts, self.width)?;
+        self.account.push(&mut self.blocks, Place { offset: self.length, bytes: bytes as u32, states })?;
         self.firsts.extend_from_slice(first);
         self.pass((RECORD_HEAD + bytes) as u64);
         Ok(())
@@ -175,8 +171,6 @@ fn at(file: &Mutex<File>, offset: u64, act: impl FnOnce(&mut File) -> io::Result
 
 impl Drop for Tape<'_> {
     fn drop(&mut self) {
-        let held = if let Medium::Memory(bytes) = &self.medium { bytes.capacity() } else { 0 };
-        self.budget.release(held + self.blocks.capacity() * size_of::<Place>() + self.firsts.capacity() * 8);
         self.rewind(0, 0);
     }
 }

@@ -49,7 +49,8 @@ pub fn first_path<'a>(
         }
         let (start, tapes) = (tape.block_count(), parents.finish()?);
         merge_onto(work, &tapes.iter().map(Tape::whole).collect::<Vec<_>>(), &mut tape)?;
-        work.budget.push(&mut runs, start..tape.block_count())?;
+        let run = start..tape.block_count();
+        tape.account.push(&mut runs, run)?;
     }
     let (mut path, mut successors) = (None::<Path>, Successors::new(work.width));
     loop {

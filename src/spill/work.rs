@@ -8,7 +8,7 @@ use super::folder::Folder;
 use super::sorted::{mix, owner};
 use super::tape::Tape;
 use super::{Setting, block};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Account, Budget, Limit};
 use crate::cluster::{BYTES_A_PEER, Cluster, News};
 use crate::eval::Fallible;
 use crate::host::{STACK_BYTES, memory_in_use};
@@ -25,6 +25,8 @@ pub struct Work<'a> {
     pub room: Room,
     pub validity: Validity,
     news: Arc<News>,
+    /// Has the room of the buffers.
+    _account: Account,
     /// Started when first needed. It is `None` if the system will not give the threads.
     pool: OnceLock<Option<rayon::ThreadPool>>,
 }
@@ -66,10 +68,24 @@ impl<'a> Work<'a> {
                 (room.round.min(round as usize / threads).max(1), room.table.min(table as usize));
         }
         // A round's states are in up to six places between the thread that finds them and the one that sorts them.
-        budget.charge((room.round * 6 + room.recent + room.sort + room.slice * 4) * threads * 8)?;
+        let mut _account = budget.account();
+        _account.charge((room.round * 6 + room.recent + room.sort + room.slice * 4) * threads * 8)?;
         let (rank, ranks, news) = (cluster.rank, cluster.ranks, cluster.news.clone());
         let validity = Validity::new(setting.layout);
-        Ok(Work { validity, setting, budget, folder, width, rank, ranks, threads, room, news, pool: OnceLock::new() })
+        Ok(Work {
+            validity,
+            setting,
+            budget,
+            folder,
+            width,
+            rank,
+            ranks,
+            threads,
+            room,
+            news,
+            pool: OnceLock::new(),
+            _account,
+        })
     }
 
     /// Fails at any limit, and once a peer is lost.

@@ -37,6 +37,12 @@ export interface Position {
   hasDirections: boolean;
 }
 
+/** What lies ahead of a state (`best`: no better value does). It replaces only an outlook of a lower rank. */
+export type Outlook = { rank: number } & (
+  | { kind: "lost" | "best" }
+  | { kind: "open"; state: string; say: string; steps: number; weight: string; isBest: boolean }
+);
+
 export interface Sample {
   state: string;
   picture: Picture;
@@ -104,11 +110,8 @@ interface Requests {
   formatting: [{ source: string }, string];
   open: [Work, { levels: string[]; notes: string[] }];
   look: [Level & { state?: string; since?: string }, Position];
-  advice: [
-    Level & { state: string; best: boolean },
-    { way: Pick<Move, "state" | "say" | "paid">[] | null; isBest: boolean },
-  ];
-  solve: [Level, Outcome & { answer?: string; visited: number; remarks: string[] }];
+  advice: [Level & { state: string; best: boolean }, [state: string, outlook: Outlook][]];
+  solve: [Level, Outcome & { answer?: string; visited: number; remarks: string[]; warnings: string[] }];
   explore: [Level & { toGoal: boolean }, Exploration];
   generate: [Level & { count: number; condition: string; seed: number; hardest: boolean }, Generated];
   test: [Work & { index: number }, { name: string; line: number; failure: Setback | null } | null];

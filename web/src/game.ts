@@ -311,7 +311,7 @@ export class Game {
     const hinted = hint && this.#handles.find(({ move }) => move.state === hint.state && move.say === hint.say);
     const standing = (): [className: string, text: string] => {
       const best = this.#advisor.outlook(this.#history[0].position.state);
-      const record = best?.kind === "open" && best.isBest ? length(best.steps, best.cost) : undefined;
+      const record = best?.kind === "open" && best.isBest ? length(best.steps, BigInt(best.weight)) : undefined;
       if (now.isWon)
         return [
           "solved",
@@ -328,7 +328,7 @@ export class Game {
       if (hint)
         return [
           "unknown",
-          `Hint: ${shortened(hint.say, 200)}. ${length(hint.steps, hint.cost)} to go${hint.isBest ? "" : ", or there may be a better way"}.`,
+          `Hint: ${shortened(hint.say, 200)}. ${length(hint.steps, BigInt(hint.weight))} to go${hint.isBest ? "" : ", or there may be a better way"}.`,
         ];
       if (!this.#wantsHint) return ["", ""];
       if (!now.hasGoal) return ["unknown", "No hint: this puzzle has no goal."];

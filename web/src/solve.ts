@@ -37,13 +37,14 @@ export class SolvePanel extends SearchPanel {
   protected async search(): Promise<void> {
     this.#dropReplay();
     const outcome = await this.core.ask("solve", this.host.level());
-    const { status, verdict, answer, visited, remarks } = outcome;
+    const { status, verdict, answer, visited, remarks, warnings } = outcome;
     const effort =
       status === "solved" &&
       make("span", { className: "faint", title: remarks.join("\n") }, ` ${counted(visited, "state")} visited.`);
     this.#replay = new Replay(outcome);
     fill(this.result, [
       make("p", { className: "verdict", role: "status" }, make("strong", { className: status }, verdict), effort),
+      ...warnings.map((warning) => make("p", { className: "unknown" }, warning)),
       answer !== undefined &&
         make("pre", { className: "answer", tabIndex: 0 }, `Answer: ${answer.includes("\n") ? "\n" : ""}${answer}`),
       this.#replay.element,

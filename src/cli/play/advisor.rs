@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
+use super::game::Game;
 use crate::budget::{Budget, Limit, Limits};
 use crate::cli::instances::stats;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::STACK_BYTES;
 use crate::model::Model;
-use crate::run::{Failure, Game, Options, Solver, Verdict};
+use crate::run::{Command, Failure, Instance, Options, Solver, Verdict};
 
 /// A search that nobody asked for takes no more than this.
 const UNASKED_MEMORY: u64 = 512 << 20;
@@ -37,7 +38,7 @@ struct Question {
 struct Search<'scope> {
     question: Question,
     cancel: Arc<AtomicBool>,
-    thread: ScopedJoinHandle<'scope, Result<(Verdict, Vec<String>), Failure>>,
+    thread: ScopedJoinHandle<'scope, Result<(Arc<Verdict>, Vec<String>), Failure>>,
 }
 
 impl<'scope, 'env> Advisor<'scope, 'env> {
@@ -63,7 +64,7 @@ impl<'scope, 'env> Advisor<'scope, 'env> {
         if let Some(Search { question, thread, .. }) = ended {
             match thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
                 Ok((verdict, stats)) => {
-                    game.learn(question.state, verdict);
+                    game.learn(question.state, &verdict);
                     self.stats = stats;
                 }
                 Err(failure) => self.give_up(question, failure),
@@ -104,8 +105,9 @@ impl<'scope, 'env> Advisor<'scope, 'env> {
         let question = Question { state: state.clone(), is_asked };
         let work = move || {
             let budget = Budget::new(options.limits.clone());
-            let solver = Solver::starting_at(model, &state, &budget, &options)?;
-            Ok((solver.solve()?.clone(), stats(&solver, &options)))
+            let mut solver =
+                Solver::starting_at(Instance { model, budget: &budget }, &state, Command::Replay, &options)?;
+            Ok((solver.solve()?, stats(&solver, &options)))
         };
         match Builder::new().stack_size(STACK_BYTES).spawn_scoped(self.scope, work) {
             Ok(thread) => self.search = Some(Search { question, cancel, thread }),

@@ -2,9 +2,9 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::game::Game;
 use crate::check::tree::{Move, Program};
 use crate::model::Played;
-use crate::run::Game;
 use crate::value::{Format, Value, direction};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,10 +58,11 @@ fn is_same_piece(a: &Played, b: &Played) -> bool {
 
 /// The move to select after Tab, forwards or backwards. It passes over the other directions of the same piece.
 fn next_choice(game: &Game, selected: usize, by: isize) -> usize {
-    let count = game.moves.len().max(1) as isize;
+    let count = game.position.moves.len().max(1) as isize;
     let mut others = (1..=count).map(|steps| (selected as isize + steps * by).rem_euclid(count) as usize);
-    let is_another =
-        |&index: &usize| game.moves.get(selected).is_none_or(|own| !is_same_piece(own, &game.moves[index]));
+    let is_another = |&index: &usize| {
+        game.position.moves.get(selected).is_none_or(|own| !is_same_piece(own, &game.position.moves[index]))
+    };
     others.clone().find(is_another).or(others.next()).unwrap_or(0)
 }
 
@@ -82,10 +83,11 @@ pub fn choice_after_step(game: &Game) -> usize {
             && next.movement == last.movement
             && steering(next).is_some_and(|(_, own)| own.into_iter().cloned().eq(others.iter().copied().map(moved)))
     };
-    game.moves
+    game.position
+        .moves
         .iter()
         .position(has_followed)
-        .or_else(|| game.moves.iter().position(|next| is_same_piece(last, next)))
+        .or_else(|| game.position.moves.iter().position(|next| is_same_piece(last, next)))
         .unwrap_or(0)
 }
 
@@ -101,7 +103,7 @@ pub fn action(key: KeyEvent, game: &Game, selected: usize) -> Option<Action> {
         };
     }
     let compass = COMPASS.iter().find(|(_, code, _)| *code == key.code);
-    if let Some((offset, ..)) = compass.filter(|_| is_steered(&game.solver.model.program)) {
+    if let Some((offset, ..)) = compass.filter(|_| is_steered(game.program())) {
         return move_towards(game, selected, *offset).map(Action::Make);
     }
     Some(match key.code {
@@ -126,9 +128,12 @@ pub fn action(key: KeyEvent, game: &Game, selected: usize) -> Option<Action> {
 /// The move of the selected piece in this direction, or else the first that takes only the direction.
 fn move_towards(game: &Game, selected: usize, offset: (i64, i64)) -> Option<usize> {
     let first = |is_meant: &dyn Fn(&Played) -> bool| {
-        game.moves.iter().position(|played| steering(played).is_some_and(|(own, _)| own == offset) && is_meant(played))
+        game.position
+            .moves
+            .iter()
+            .position(|played| steering(played).is_some_and(|(own, _)| own == offset) && is_meant(played))
     };
-    first(&|played| game.moves.get(selected).is_some_and(|own| is_same_piece(own, played)))
+    first(&|played| game.position.moves.get(selected).is_some_and(|own| is_same_piece(own, played)))
         .or_else(|| first(&|played| played.arguments.len() == 1))
 }
 

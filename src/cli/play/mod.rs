@@ -1,6 +1,7 @@
 //! `pz play`: the loop that reads keys, draws the game and keeps a search going beside it.
 
 mod advisor;
+mod game;
 mod keys;
 mod terminal;
 mod view;
@@ -16,8 +17,9 @@ use super::files;
 use crate::budget::{Budget, Limits};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Model;
-use crate::run::{Case, Failure, Game, Options};
+use crate::run::{Case, Failure, Instance, Options};
 use advisor::Advisor;
+use game::Game;
 use keys::Action;
 use terminal::Terminal;
 use view::View;
@@ -68,8 +70,8 @@ impl Session<'_> {
     /// Gives the index of the case to play next, unless the player quits.
     fn play(&mut self, case: &Case, model: &Model) -> Result<Option<usize>, Failure> {
         // The limits are for searches: a player may take any time.
-        let (budget, by_hand) = (Budget::new(Limits::default()), Options::default());
-        let mut game = Game::new(model, &budget, &by_hand)?;
+        let budget = Budget::new(Limits::default());
+        let mut game = Game::new(Instance { model, budget: &budget })?;
         let mut view = View::new(&game, case, self.cases.len());
         let last = std::thread::scope(|scope| {
             let mut advisor = Advisor::new(scope, model, &self.options);

@@ -6,11 +6,12 @@ use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::advisor::Advisor;
+use super::game::Game;
 use super::keys;
 use super::terminal::Size;
 use crate::report::text::{BAD, GOOD, UNSURE, one_line};
 use crate::report::{FAINT, Picture, Pieces, STRONG, highlighted};
-use crate::run::{Case, Failure, Game, Outlook};
+use crate::run::{Case, Failure, Outlook};
 use crate::words::{counted, grouped};
 
 /// The lines that are neither the board nor the moves.
@@ -31,7 +32,7 @@ pub struct View {
 
 impl View {
     pub fn new(game: &Game, case: &Case, cases: usize) -> View {
-        let program = &game.solver.model.program;
+        let program = game.program();
         let mut title = program.title.clone().unwrap_or_else(|| program.source.name.clone());
         title.extend(case.name.iter().map(|name| format!(": {name}")));
         title.extend((cases > 1).then(|| format!(" ({} of {cases})", case.number)));
@@ -44,7 +45,7 @@ impl View {
     }
 
     pub fn select(&mut self, game: &Game, by: isize) {
-        self.selected = (self.selected as isize + by).rem_euclid(game.moves.len().max(1) as isize) as usize;
+        self.selected = (self.selected as isize + by).rem_euclid(game.position.moves.len().max(1) as isize) as usize;
         self.follows_hint = false;
     }
 
@@ -74,24 +75,24 @@ impl View {
     /// The state, and beside it if there is room, where the selected move leads.
     fn board(&self, game: &Game, size: Size) -> Result<Vec<String>, Failure> {
         let pieces = |state: &[u64]| {
-            let picture = Picture::of(game.solver.model, state, game.solver.budget);
+            let picture = Picture::of(game.instance.model, state, game.instance.budget);
             picture
                 .map(|picture| picture.pieces())
-                .map_err(|fault| game.solver.fault_in(fault, game.state(), &game.steps))
+                .map_err(|fault| game.instance.fault_in(fault, game.state(), &game.steps))
         };
         let now = pieces(game.state())?;
         let before = game.steps.len().checked_sub(1).map(|steps| pieces(game.state_after(steps))).transpose()?;
-        let next = game.moves.get(self.selected).map(|played| pieces(&played.state)).transpose()?;
+        let next = game.position.moves.get(self.selected).map(|played| pieces(&played.state)).transpose()?;
         let (room, width) = (size.width.saturating_sub(MARGIN.len()), width_of(&now));
         // Of a board that is too large, the part where something happens is shown.
         let (row, col) = before.iter().chain(&next).find_map(|other| first_difference(&now, other)).unwrap_or((0, 0));
-        let is_steered = keys::is_steered(&game.solver.model.program);
+        let is_steered = keys::is_steered(game.program());
         let next = next.filter(|next| !is_steered && width + LEADS_TO.width() + width_of(next) <= room);
         let rows = window(now.len().max(next.as_ref().map_or(0, Vec::len)), size.height, row);
         let widest_piece = now.iter().flatten().map(|piece| piece.width()).max().unwrap_or(1).max(1);
         let longest = now.iter().map(Vec::len).max().unwrap_or(0);
         let cols = if width <= room { 0..usize::MAX } else { window(longest, room / widest_piece, col) };
-        let legend = &game.solver.model.program.legend;
+        let legend = &game.program().legend;
         let line = |row: usize| {
             let left = part(&now, row, &cols);
             let mut line =
@@ -111,32 +112,42 @@ impl View {
         const WAY_BACK: &str = "Undo with u, or restart with r.";
         let hint = |text: String| (UNSURE, text);
         match (game.outlook(), advisor.setback(game)) {
-            _ if game.is_won => (GOOD, format!("Solved in {}.", length(game, game.steps.len(), cost_so_far(game)))),
-            _ if game.solver.is_start_avoided() => (BAD, "The start state is avoided, so there are no moves.".into()),
-            _ if game.moves.is_empty() && game.steps.is_empty() => (BAD, "There is no legal move.".into()),
-            _ if game.moves.is_empty() => (BAD, format!("There is no legal move. {WAY_BACK}")),
+            _ if game.position.is_won => {
+                (GOOD, format!("Solved in {}.", length(game, game.steps.len(), weight_so_far(game))))
+            }
+            _ if game.is_start_avoided => (BAD, "The start state is avoided, so there are no moves.".into()),
+            (outlook, _)
+                if let Some(value) = &game.position.value
+                    && (matches!(outlook, Some(Outlook::Best)) || game.position.moves.is_empty()) =>
+            {
+                let so_far = length(game, game.steps.len(), weight_so_far(game));
+                let value = game.program().enums.brief(value);
+                hint(format!("The value is {value}, after {so_far}. None better lies ahead."))
+            }
+            _ if game.position.moves.is_empty() && game.steps.is_empty() => (BAD, "There is no legal move.".into()),
+            _ if game.position.moves.is_empty() => (BAD, format!("There is no legal move. {WAY_BACK}")),
             (Some(Outlook::Lost), _) if game.steps.is_empty() => (BAD, "This puzzle has no solution.".into()),
             (Some(Outlook::Lost), _) => (BAD, format!("The goal can no longer be reached. {WAY_BACK}")),
-            _ if !self.wants_hint => (Style::new(), format!("{}:", counted(game.moves.len(), "move"))),
-            (Some(Outlook::Open { steps, cost, is_best, .. }), _) => {
+            _ if !self.wants_hint => (Style::new(), format!("{}:", counted(game.position.moves.len(), "move"))),
+            (Some(Outlook::Open { steps, weight, is_best, .. }), _) => {
                 let doubt = if *is_best { "" } else { " (there may be a better way)" };
-                hint(format!("Hint: {} to go{doubt}, starting with *", length(game, *steps, (*cost).into())))
+                hint(format!("Hint: {} to go{doubt}, starting with *", length(game, *steps, (*weight).into())))
             }
             (None, Some(why)) => hint(format!("No hint: {why}.")),
             (None, None) if game.is_uncertain() => hint("Searching for a hint… You can play on.".into()),
-            (None, None) => hint("No hint: this puzzle has no goal.".into()),
+            (None | Some(Outlook::Best), _) => hint("No hint: this puzzle has no goal.".into()),
         }
     }
 
     fn moves(&self, game: &Game, size: Size) -> Vec<String> {
         let hinted = game.hinted_move().filter(|_| self.wants_hint);
-        let shown = window(game.moves.len(), size.height, self.selected);
+        let shown = window(game.position.moves.len(), size.height, self.selected);
         let key_width =
             shown.clone().map(|index| keys::shortcut(game, self.selected, index).width()).max().unwrap_or(0).max(1);
         let line = |index: usize| {
-            let played = &game.moves[index];
+            let played = &game.position.moves[index];
             let (style, pointer) = if index == self.selected { (STRONG, '>') } else { (Style::new(), ' ') };
-            let cost = game.solver.model.program.cost.map_or(String::new(), |_| format!(" (cost {})", played.cost));
+            let cost = game.program().cost.map_or(String::new(), |_| format!(" (cost {})", played.cost));
             let (key, star) =
                 (keys::shortcut(game, self.selected, index), if hinted == Some(index) { '*' } else { ' ' });
             styled(style, &format!("{pointer} {key:key_width$} {star} {}{cost}", played.text), size.width)
@@ -145,7 +156,7 @@ impl View {
     }
 
     fn keys(&self, game: &Game) -> String {
-        let choosing = if keys::is_steered(&game.solver.model.program) { "Tab" } else { "↑↓" };
+        let choosing = if keys::is_steered(game.program()) { "Tab" } else { "↑↓" };
         let others = if self.has_other_instances { "  n/p next/previous" } else { "" };
         format!("{choosing} choose  Enter play  u undo  r restart  h hint  q quit{others}")
     }
@@ -153,17 +164,27 @@ impl View {
 
 fn progress(game: &Game) -> String {
     let Some(last) = game.steps.last() else { return "Start".into() };
-    let cost = game.solver.model.program.cost.map_or(String::new(), |_| format!(", cost {}", cost_so_far(game)));
-    format!("Step {}{cost}: {}", grouped(game.steps.len()), last.text)
+    let program = game.program();
+    let figure = match (&game.position.value, program.cost, program.gain) {
+        (Some(value), ..) => format!(", value {}", program.enums.brief(value)),
+        (_, Some(_), _) => format!(", cost {}", weight_so_far(game)),
+        (_, _, Some(_)) => format!(", gain {}", weight_so_far(game)),
+        _ => String::new(),
+    };
+    format!("Step {}{figure}: {}", grouped(game.steps.len()), last.text)
 }
 
-fn cost_so_far(game: &Game) -> i128 {
-    game.steps.iter().map(|step| i128::from(step.cost)).sum()
+fn weight_so_far(game: &Game) -> i128 {
+    game.steps.iter().map(|step| i128::from(step.weight(game.program()))).sum()
 }
 
-fn length(game: &Game, steps: usize, cost: i128) -> String {
-    let cost = game.solver.model.program.cost.map_or(String::new(), |_| format!(" at a cost of {}", grouped(cost)));
-    counted(steps, "step") + &cost
+fn length(game: &Game, steps: usize, weight: i128) -> String {
+    let steps = counted(steps, "step");
+    match (game.program().cost, game.program().gain) {
+        (Some(_), _) => format!("{steps} at a cost of {}", grouped(weight)),
+        (_, Some(_)) => format!("{steps} with a gain of {}", grouped(weight)),
+        _ => steps,
+    }
 }
 
 /// Users' text on one line, cut to a width.

@@ -19,7 +19,7 @@ use crate::model::{Binding, Model};
 use crate::search::{Measure, Problem, Successors};
 
 fn program(name: &str, text: &str) -> Arc<Program> {
-    let checked = check(&Source::new(name, text), false);
+    let checked = check(&Source::new(name, text));
     let errors: Vec<String> = checked.diagnostics.iter().map(|error| error.render(Style::default())).collect();
     checked.program.unwrap_or_else(|| panic!("{text}\n{}", errors.join("\n")))
 }

@@ -7,7 +7,6 @@ mod pieces;
 mod rule;
 mod sieve;
 mod space;
-mod trust;
 mod walk;
 
 use std::sync::Arc;
@@ -102,9 +101,7 @@ impl Rules {
         if rules.goals.len() > MOST_GOALS {
             rules.goals = vec![rules.any_goal()];
         }
-        let rules = Arc::new(rules);
-        trust::check(&rules, model, starts, effort)?;
-        Ok(rules)
+        Ok(Arc::new(rules))
     }
 
     fn has_every_piece(&self, facts: &Facts) -> bool {

@@ -105,6 +105,7 @@ fn leader(leaders: &mut [usize], mut fact: usize) -> usize {
 }
 
 /// Finds the spots of a state's pieces.
+#[derive(Clone)]
 pub struct Locator {
     /// The next piece of each kind to be given a spot.
     next: Vec<usize>,

@@ -76,6 +76,49 @@ impl RuleSpace {
         (15 + 2 * carried + 2 * cells + self.guards.words()) as Work
     }
 
+    /// Gives `visit` the number of each rule that applies in a state, in order. `allowed` is a buffer.
+    #[inline(always)]
+    pub fn each_rule(&self, state: &[u64], allowed: &mut Vec<u64>, mut visit: impl FnMut(usize)) {
+        allowed.resize(self.guards.words(), 0);
+        self.guards.sift(state, allowed);
+        let area = self.floor.as_ref().map(|floor| self.area(floor, state));
+        for (word, &rules) in allowed.iter().enumerate() {
+            for rule in ranks(rules).map(|bit| word * 64 + bit as usize) {
+                let cell = self.moves[rule].cell;
+                if area.as_ref().is_none_or(|area| area[cell / 64] >> (cell % 64) & 1 == 1) {
+                    visit(rule);
+                }
+            }
+        }
+    }
+
+    /// As `Problem::expand`. It tells `note` each rule that it fires, with the states before and after.
+    #[inline]
+    pub fn expand_noting(&self, states: &[u64], out: &mut Successors, note: impl Fn(usize, &[u64], &[u64])) {
+        let width = self.width();
+        let mut allowed = Vec::new();
+        out.begin(states.len() / width);
+        for state in states.chunks_exact(width) {
+            out.make_room(self.moves.len());
+            self.each_rule(state, &mut allowed, |rule| {
+                let movement = &self.moves[rule];
+                let next = &mut out.words[out.len * width..][..width];
+                for ((next, old), (kept, set)) in next.iter_mut().zip(state).zip(&movement.words) {
+                    *next = old & kept | set;
+                }
+                for (from, word, bits) in &movement.carried {
+                    let from = &self.rules.slots.all[*from];
+                    next[*word] |= bits[(state[from.word] >> from.shift & from.mask) as usize];
+                }
+                self.settle(next);
+                note(rule, state, next);
+                out.costs[out.len] = movement.cost;
+                out.len += 1;
+            });
+            out.end_parent();
+        }
+    }
+
     /// Moves the walker, if there is one, to the first cell of its area.
     #[inline]
     pub fn settle(&self, state: &mut [u64]) {
@@ -143,13 +186,19 @@ impl Move {
                 _ => carried.push((slot_of(cases[0].0), to.word, bits)),
             }
         }
-        let cell = |slot: usize| Some(slots.only(slot, &rule.guard)? - slots.all[slot].facts.start);
-        Move {
-            cost: rule.cost,
-            cell: rules.walk.as_ref().and_then(|walk| cell(walk.slot)).unwrap_or(0),
-            words,
-            carried,
+        let mut cell = 0;
+        if let Some(walk) = rules.walk.as_ref().filter(|_| rules.loose.is_none()) {
+            let walker = &slots.all[walk.slot];
+            let fact = slots.only(walk.slot, &rule.guard).expect("a rule of a walk says where the walker stands");
+            cell = fact - walker.facts.start;
+            // A rule that leaves the walker on that cell has still taken it there from wherever it was.
+            let (kept, set) = &mut words[walker.word];
+            if *kept & walker.mask << walker.shift != 0 {
+                *kept &= !(walker.mask << walker.shift);
+                *set |= slots.bits[fact];
+            }
         }
+        Move { cost: rule.cost, cell, words, carried }
     }
 }
 
@@ -163,32 +212,7 @@ impl Problem for RuleSpace {
     }
 
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<(), Halt> {
-        let (width, mut allowed) = (self.width(), vec![0; self.guards.words()]);
-        out.begin(states.len() / width);
-        for state in states.chunks_exact(width) {
-            self.guards.sift(state, &mut allowed);
-            let area = self.floor.as_ref().map(|floor| self.area(floor, state));
-            for (word, &rules) in allowed.iter().enumerate() {
-                out.make_room(64);
-                for movement in ranks(rules).map(|bit| &self.moves[word * 64 + bit as usize]) {
-                    if area.as_ref().is_some_and(|area| area[movement.cell / 64] >> (movement.cell % 64) & 1 == 0) {
-                        continue;
-                    }
-                    let next = &mut out.words[out.len * width..][..width];
-                    for ((next, old), (kept, set)) in next.iter_mut().zip(state).zip(&movement.words) {
-                        *next = old & kept | set;
-                    }
-                    for (from, word, bits) in &movement.carried {
-                        let from = &self.rules.slots.all[*from];
-                        next[*word] |= bits[(state[from.word] >> from.shift & from.mask) as usize];
-                    }
-                    self.settle(next);
-                    out.costs[out.len] = movement.cost;
-                    out.len += 1;
-                }
-            }
-            out.end_parent();
-        }
+        self.expand_noting(states, out, |_, _, _| {});
         Ok(())
     }
 

@@ -5,17 +5,18 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::tree::Tree;
 use super::walker::{Branch, Findings, Gauge, Pass};
 use super::{Answer, Engine, Tally, is_written_higher};
 use crate::guidance::in_parallel;
-use crate::guidance::misfit::{Misfit, Setback};
+use crate::guidance::misfit::Misfit;
 use crate::guidance::rules::Locator;
+use crate::guidance::shelf::Stock;
 use crate::guidance::tables::{Bound, Tables};
-use crate::search::{Path, Search, Stop};
-use crate::words::counted;
+use crate::guidance::watch::{Samples, unfired};
+use crate::search::{Path, Resumable, Search, Stop, Turn, Work};
 
 /// A pass has about one branch for this many states of the pass before.
 const STATES_A_BRANCH: u64 = 1_000;
@@ -25,7 +26,11 @@ const BRANCHES_A_ROUND: usize = 64;
 /// The walk is recursive, so it is not used for solutions of more steps.
 const MOST_STEPS: i64 = 2_000;
 
-pub struct Deepening {
+pub struct Deepening<'a> {
+    search: Search<'a>,
+    samples: &'a Samples,
+    unfired: Vec<AtomicBool>,
+    stock: Arc<Stock>,
     tables: Arc<Bound>,
     tree: Tree,
     roots: Vec<Branch>,
@@ -39,9 +44,10 @@ pub struct Deepening {
     visited_before_pass: u64,
 }
 
-impl Deepening {
+impl<'a> Deepening<'a> {
     /// `None` unless the rules are the puzzle's own, each has a cost, and the pieces are told apart.
-    pub fn new(tables: &Arc<Bound>, real: Search, has_written: bool) -> Option<Deepening> {
+    pub fn new(stock: &Arc<Stock>, real: Search<'a>, samples: &'a Samples, has_written: bool) -> Option<Self> {
+        let tables = &stock.bound();
         let rules = &tables.rules;
         let is_exact = rules.loose.is_none() && rules.all.iter().all(|rule| rule.cost > 0);
         if !is_exact || rules.walk.is_some() || !matches!(tables.tables, Tables::Groups(_)) {
@@ -51,6 +57,10 @@ impl Deepening {
         let root =
             |start| Branch { start: tree.state(locator.locate(start, &rules.slots, &rules.pieces)), rules: Vec::new() };
         Some(Deepening {
+            search: real,
+            samples,
+            unfired: unfired(rules),
+            stock: stock.clone(),
             roots: real.starts.chunks_exact(real.width()).map(root).collect(),
             found: Findings { beyond: Some(0), work: tree.work, ..Findings::default() },
             reads_written: has_written && is_written_higher(tables, real),
@@ -66,7 +76,7 @@ impl Deepening {
         self.tree.repeats_often(&self.roots[0].start)
     }
 
-    fn round(&mut self, search: Search) -> Result<Option<Option<Path>>, Stop> {
+    fn round(&mut self) -> Result<Option<Option<Path>>, Stop> {
         let Bound { rules, unit, tables: Tables::Groups(groups), .. } = &*self.tables else {
             unreachable!("only groups are taken")
         };
@@ -78,7 +88,17 @@ impl Deepening {
             (self.bound, self.visited_before_pass, *branches) = (next, found.visited, self.roots.clone().into());
         }
         let (gauge, is_first_best) = (Gauge::new(groups, *unit, rules), rules.uniform_cost().is_some());
-        let pass = Pass { search, rules, tree, gauge, bound: self.bound, reads_written: *reads_written, is_first_best };
+        let pass = Pass {
+            search: self.search,
+            samples: self.samples,
+            unfired: &self.unfired,
+            rules,
+            tree,
+            gauge,
+            bound: self.bound,
+            reads_written: *reads_written,
+            is_first_best,
+        };
         for _ in 0..MOST_CUTS {
             if branches.len() >= wanted {
                 break;
@@ -102,37 +122,42 @@ impl Deepening {
     }
 }
 
-impl Engine for Deepening {
-    fn step(&mut self, real: Search) -> Result<Option<Answer>, Setback> {
-        let bound = if self.branches.is_empty() { self.found.beyond.unwrap_or(0) } else { self.bound };
-        if bound / self.tree.least_cost() > MOST_STEPS {
-            return Err(Misfit::because("IDA* went too deep", None, "try `--search astar`").into());
-        }
-        Ok(self.round(real)?.map(|path| Answer { path, method: "IDA*" }))
-    }
+impl Resumable for Deepening<'_> {
+    type Answer = Result<Answer, Misfit>;
 
-    fn adopt(&mut self, _: usize, tables: Arc<Bound>, real: Search) -> Result<(), Setback> {
-        if matches!(tables.tables, Tables::Groups(_)) {
-            (self.reads_written, self.tables) = (self.reads_written && is_written_higher(&tables, real), tables);
+    fn resume(&mut self, allowance: Work) -> Result<Turn<Self::Answer>, Stop> {
+        let newest = self.stock.bound();
+        if !Arc::ptr_eq(&newest, &self.tables) && matches!(newest.tables, Tables::Groups(_)) {
+            self.reads_written = self.reads_written && is_written_higher(&newest, self.search);
+            self.tables = newest;
         }
-        Ok(())
+        while self.found.work <= allowance {
+            let bound = if self.branches.is_empty() { self.found.beyond.unwrap_or(0) } else { self.bound };
+            if bound / self.tree.least_cost() > MOST_STEPS {
+                return Ok(Turn::Done(Err(Misfit::because("IDA* went too deep", None, "try `--search astar`"))));
+            }
+            let before = self.found.work;
+            let ending = self.round()?;
+            self.stock.credit(self.found.work - before);
+            if let Some(path) = ending {
+                return Ok(self.answer(path));
+            }
+        }
+        Ok(Turn::Paused)
+    }
+}
+
+impl Engine for Deepening<'_> {
+    fn name(&self) -> &'static str {
+        "IDA*"
     }
 
     fn tally(&self) -> Tally {
-        let Findings { work, visited, .. } = self.found;
-        Tally { work, informed_work: [work, 0], visited, bound: self.bound, bytes: 0 }
+        Tally { work: self.found.work, visited: self.found.visited, bound: self.bound }
     }
 
-    fn is_complete(&self) -> bool {
-        false
-    }
-
-    fn size(&self) -> f64 {
-        self.tree.size(&self.roots[0].start)
-    }
-
-    fn describe(&self) -> String {
-        format!("{} by IDA*", counted(self.found.visited, "state"))
+    fn size(&self) -> Option<f64> {
+        Some(self.tree.size(&self.roots[0].start))
     }
 }
 

@@ -4,11 +4,13 @@
 //! the rule moves, and most children are dropped on their entries before they are ever built.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::tree::{Held, Tree};
 use crate::guidance::misfit::Work;
 use crate::guidance::rules::{Rules, Spot};
 use crate::guidance::tables::{DEAD, Groups};
+use crate::guidance::watch::{Samples, take_flag};
 use crate::search::{Flaw, Measure, Path, Search, Stop, estimate_flaw, prefetch};
 
 /// An index for each table, less the anchor's part. The anchor has the weight 1 in every table, so it has one lane for
@@ -19,6 +21,8 @@ const ANCHOR_LANE: usize = 31;
 /// What the walks of one pass have in common.
 pub struct Pass<'a> {
     pub search: Search<'a>,
+    pub samples: &'a Samples,
+    pub unfired: &'a [AtomicBool],
     pub rules: &'a Rules,
     pub tree: &'a Tree,
     pub gauge: Gauge<'a>,
@@ -184,6 +188,9 @@ impl Walker<'_> {
         self.found.visited += 1;
         if self.found.visited.is_multiple_of(4096) {
             pass.search.budget.poll()?;
+            if take_flag(&pass.samples.wants_guided) {
+                self.put_aside();
+            }
             if (self.is_needless)() {
                 return Ok(false);
             }
@@ -217,7 +224,7 @@ impl Walker<'_> {
     /// Gives where the children's lanes end, and where those end that are within the bound.
     #[inline(always)]
     fn add_children(&mut self, parent: Child, cost: i64, free: usize) -> (usize, usize) {
-        let Pass { tree, gauge, bound, .. } = self.pass;
+        let Pass { tree, gauge, bound, unfired, .. } = self.pass;
         if self.children.len() < free + tree.moves.len() {
             self.children.resize(free + tree.moves.len(), Child::default());
             self.lanes.resize(free + tree.moves.len(), Lanes::default());
@@ -225,8 +232,10 @@ impl Walker<'_> {
         let (state, children, lanes) =
             (&self.states[self.states.len() - self.size..], &mut self.children[..], &mut self.lanes[..]);
         let (mut made, mut work, mut beyond) = (free, 30 + self.size, self.beyond);
+        let mut has_new_rule = false;
         let anchor = [Held { piece: 0, spot: lanes[parent.place as usize][ANCHOR_LANE] as Spot }];
         tree.each_rule(if tree.follows_anchor { &anchor } else { state }, self.path.last().copied(), |rule| {
+            has_new_rule |= unfired[rule].load(Relaxed);
             lanes[made] = lanes[parent.place as usize];
             let (movement, own) = (&tree.moves[rule], &mut lanes[made]);
             for Held { piece, spot } in movement.slots.iter().map(|&slot| state[slot]) {
@@ -255,7 +264,17 @@ impl Walker<'_> {
             end = kept;
         }
         (self.beyond, self.found.work) = (beyond, self.found.work + work as Work);
+        if has_new_rule {
+            self.put_aside();
+        }
         (made, end)
+    }
+
+    /// Gives the last state of the path to the audit, which then covers every rule that applies there.
+    #[cold]
+    fn put_aside(&self) {
+        self.pass.tree.each_rule(self.here(), None, |rule| self.pass.unfired[rule].store(false, Relaxed));
+        self.pass.samples.add(&self.packed(self.here()));
     }
 
     fn is_goal(&self) -> bool {

@@ -68,6 +68,7 @@ impl Bound {
 }
 
 /// A bound with the buffers to look states up in it.
+#[derive(Clone)]
 pub struct Lookup {
     pub bound: Arc<Bound>,
     locator: Locator,

@@ -95,7 +95,6 @@ impl Workshop<'_> {
         let (projection, size) = (self.project(kinds, charge), numbering.size());
         self.budget.afford(size as u64)?;
         let mut table = Words::zeroed(size.div_ceil(8), self.budget)?;
-        self.budget.release(table.len() * 8);
         let mut seed =
             |spots: &[Spot]| bytemuck::cast_slice_mut::<u64, u8>(&mut table)[numbering.index(&mut spots.to_vec())] = 1;
         match goals {

@@ -4,20 +4,40 @@
 
 mod random;
 
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::guide::headings;
-use super::misfit::{Effort, Misfit, Work};
+use super::audit::Audit;
+use super::guide::Guide;
+use super::misfit::{Effort, Misfit};
 use super::rules::{RuleSpace, Rules};
-use super::searches::{Deepening, Engine, Team};
 use super::tables::{Bound, Growth, Lookup};
+use super::watch::Samples;
+use super::{Guidance, Log, Pace, Request, Shelf, Wanted};
 use crate::budget::{Budget, Limits};
 use crate::check::check;
 use crate::codegen::{self, CodeCache, Space};
 use crate::diagnostic::Source;
 use crate::model::{Binding, Model};
-use crate::search::{DEAD_END, Length, Order, Path, Search};
+use crate::search::{DEAD_END, Length, Path, Search, Strategy, Work};
+
+thread_local! {
+    /// A puzzle whose rules are to pass for those of the one that is searched.
+    static IMPOSTOR: RefCell<Option<Model>> = const { RefCell::new(None) };
+}
+
+pub(super) fn forged_rules(starts: &[u64]) -> Option<Arc<Rules>> {
+    let budget = Budget::new(Limits::default());
+    IMPOSTOR.with_borrow(|model| Rules::of(model.as_ref()?, starts, &mut Effort::new(&budget, Work::MAX)).ok())
+}
+
+fn model_of(source: &str, budget: &Budget) -> Model {
+    let checked = check(&Source::new("test.pz", source));
+    let mut binding = Binding::new(checked.program.unwrap_or_else(|| panic!("{source}\n{:?}", checked.diagnostics)));
+    binding.advance(None, budget, &mut |_, _| Ok(None)).unwrap();
+    Model::new(binding, budget).unwrap()
+}
 
 /// Every reachable state, by the evaluator alone. The start is the first.
 struct Graph {
@@ -102,11 +122,12 @@ fn check_bounds(bounds: &[Arc<Bound>], graph: &Graph, exact: &[Option<Length>], 
     sums
 }
 
-/// `None` if it takes too long, as IDA* may.
-fn finish(mut engine: impl Engine, search: Search) -> Option<Option<Path>> {
-    while engine.is_complete() || engine.tally().visited < 20_000 && engine.tally().bound < 500 {
-        if let Some(answer) = engine.step(search).ok().expect("a search does not fail") {
-            return Some(answer.path);
+/// Runs one of the guide's engines alone. `None` if it takes too long, as IDA* may.
+fn finish(mut guide: Guide, lane: usize) -> Option<(&'static str, Option<Path>)> {
+    guide.engines.searches = vec![guide.engines.searches.swap_remove(lane)];
+    while guide.is_complete || guide.tally.visited < 20_000 && guide.tally.bound < 500 {
+        if let Some(answer) = guide.step().ok().expect("a search does not fail") {
+            return Some((answer.method, answer.path));
         }
     }
     None
@@ -123,10 +144,7 @@ struct Compared {
 
 fn compare(source: &str) -> Result<Compared, Misfit> {
     let (budget, cache) = (&Budget::new(Limits::default()), &CodeCache::default());
-    let checked = check(&Source::new("test.pz", source), false);
-    let mut binding = Binding::new(checked.program.unwrap_or_else(|| panic!("{source}\n{:?}", checked.diagnostics)));
-    binding.advance(None, budget, &mut |_, _| Ok(None)).unwrap();
-    let model = &Model::new(binding, budget).unwrap();
+    let model = &model_of(source, budget);
     let problem = &Space::new(model, budget, codegen::Engine::Interpreter, cache);
     let search = Search { problem, budget, starts: &model.start, threads: 2 };
     let rules = Rules::of(model, search.starts, &mut Effort::new(budget, Work::MAX));
@@ -143,27 +161,33 @@ fn compare(source: &str) -> Result<Compared, Misfit> {
     let (low, exact) = check_bounds(&forwards, &graph, &left, source);
     let mut compared =
         Compared { is_exact: space.rules.loose.is_none(), sharpness: low as f64 / exact as f64, ..Compared::default() };
-    let Some(bound) = forwards.first().filter(|_| compared.is_exact) else { return Ok(compared) };
+    if forwards.is_empty() || !compared.is_exact {
+        return Ok(compared);
+    }
     let back = RuleSpace::new(Arc::new(space.rules.reversed(&space.settled(search.starts))));
     let backwards = bounds(&back, &graph.states[graph.states.len() - 1], search);
     check_bounds(&backwards, &graph, &graph.lengths(&[0], false), source);
 
-    let expected = graph
-        .first_solution(&left)
-        .map(|states| states.into_iter().map(|state| space.settled(state)).collect::<Vec<_>>());
-    let mut judge = |method: &'static str, found: Option<Option<Path>>| {
-        let Some(path) = found else { return };
-        assert_eq!(path.as_ref().map(Path::length), left[0], "{method} in\n{source}");
-        let states = path.map(|path| path.steps().map(|(state, _)| state.to_vec()).collect::<Vec<_>>());
-        assert_eq!(states, expected, "{method} in\n{source}");
-        compared.methods.insert(method);
+    if space.rules.are_hopeless(search.starts) {
+        return Ok(compared);
+    }
+    let (shelf, samples) = (&Shelf::default(), &Samples::default());
+    let guide = |strategy| {
+        let guidance = Guidance::Named(strategy);
+        let request = Request { model, search, guidance, wanted: Wanted::First, shelf, pace: Pace::default() };
+        let audit = Audit::of_rules(model, search.starts, samples, &mut Effort::new(budget, Work::MAX)).ok()?;
+        Guide::new(request, audit, 1).ok()
     };
-    judge("IDA*", Deepening::new(bound, search, false).and_then(|deepening| finish(deepening, search)));
-    for lane in 0.. {
-        let headings = headings(search, &space, Lookup::new(bound.clone()), &mut Vec::new())?;
-        let order = Order { counts_steps: space.rules.uniform_cost().is_none(), ..Order::CHEAPEST };
-        let Some((method, team)) = Team::new(headings, order, true, search).unwrap().alone(lane) else { break };
-        judge(method, finish(team, search));
+    for strategy in [Strategy::IdaStar, Strategy::AStar] {
+        for lane in 0..guide(strategy).map_or(0, |guide| guide.engines.searches.len()) {
+            let Some((method, path)) = finish(guide(strategy).unwrap(), lane) else { continue };
+            assert_eq!(path.as_ref().map(|path| path.length().0), left[0].map(|left| left.0), "{method} in\n{source}");
+            if model.program.canonical.is_none() {
+                let states = path.as_ref().map(|path| path.steps().map(|(state, _)| state).collect());
+                assert_eq!(states, graph.first_solution(&left), "{method} in\n{source}");
+            }
+            compared.methods.insert(method);
+        }
     }
     Ok(compared)
 }
@@ -173,7 +197,33 @@ fn bounds_and_searches_agree_with_brute_force_on_random_puzzles() {
     let count = std::env::var("PZ_RANDOM_PROGRAMS").map_or(80, |count| count.parse().unwrap());
     let all: Vec<Compared> = (0..count).filter_map(|seed| compare(&random::puzzle(seed)).ok()).collect();
     assert!(all.iter().filter(|compared| compared.is_exact).count() * 2 > count as usize, "too few puzzles fit");
-    assert_eq!(all.iter().flat_map(|compared| &compared.methods).collect::<BTreeSet<_>>().len(), 4);
+    assert!(all.iter().flat_map(|compared| &compared.methods).collect::<BTreeSet<_>>().len() >= 4);
+}
+
+/// The forged rules lack a short cut that only a state far from the start has, so the first samples cannot notice.
+#[test]
+fn a_wrong_rule_is_noticed_and_the_search_goes_on_blind() {
+    let puzzle = |stride: i64| {
+        format!(
+            "state x: 0..200 = 0\nstate y: 0..200 = 0
+             move east {{ require x < 200; x += 1 }}
+             move north {{ require x >= 190 and y + {stride} <= 200; y += {stride} }}
+             goal y == 200"
+        )
+    };
+    let (budget, cache) = (&Budget::new(Limits::default()), &CodeCache::default());
+    let model = &model_of(&puzzle(2), budget);
+    IMPOSTOR.set(Some(model_of(&puzzle(1), budget)));
+    let problem = &Space::new(model, budget, codegen::Engine::Interpreter, cache);
+    let search = Search { problem, budget, starts: &model.start, threads: 1 };
+    let pace = Pace { first_turn: 4, head_start: 0, share: 1e6 };
+    for guidance in [Guidance::Auto(Strategy::Bfs), Guidance::Named(Strategy::AStar), Guidance::Greedy] {
+        let mut log = Log::default();
+        let request = Request { model, search, guidance, wanted: Wanted::First, shelf: &Shelf::default(), pace };
+        let length = request.solve(&mut log).unwrap().expect("there is a solution").length().0;
+        assert!(length == 290 || guidance == Guidance::Greedy, "{guidance:?} gave {length}");
+        assert!(log.warning.is_some_and(|warning| warning.contains("the rules disagree")), "{guidance:?}");
+    }
 }
 
 /// Each puzzle must get exact rules, and bounds of at least this part of the true costs.

@@ -10,8 +10,8 @@ use serde_json::{Value as Json, json};
 use super::{Shown, text};
 use crate::diagnostic::Style;
 use crate::limits::MAX_DRAWN_CELLS;
-use crate::run::{Case, Failure, Solver, Verdict};
-use crate::words::{counted, grouped};
+use crate::run::{Case, Failure, Instance, Outcome, Verdict};
+use crate::words::grouped;
 
 /// The cells that may be looked at to find the changes of one solution.
 const MAX_COMPARED_CELLS: u64 = 1_000_000_000;
@@ -88,11 +88,10 @@ pub fn failure(failure: &Failure) -> Json {
     json!({"status": status, "verdict": verdict, "details": failure.diagnostic().render(Style::default()), "steps": []})
 }
 
-/// One instance: its solution, or only its start if it has none.
-pub fn replay(solver: &Solver, verdict: &Verdict) -> Result<Json, Failure> {
-    let model = solver.model;
-    let (start, moves) =
-        verdict.solution.as_ref().map_or((solver.origin(), &[][..]), |found| (&found.start, &found.steps));
+/// One instance: its solution, or only `origin` if it has none.
+pub fn replay(instance: Instance, origin: &[u64], verdict: &Verdict) -> Result<Json, Failure> {
+    let model = instance.model;
+    let (start, moves) = verdict.solution().map_or((origin, &[][..]), |found| (&found.start, &found.steps));
     let mut steps: Vec<Json> =
         [json!({"say": "start"})].into_iter().chain(moves.iter().map(|played| film::step(model, played))).collect();
     let (mut before, mut sent, mut compared, mut first_left_out) = (None, 0, 0, None);
@@ -102,34 +101,33 @@ pub fn replay(solver: &Solver, verdict: &Verdict) -> Result<Json, Failure> {
             before = None;
             continue;
         }
-        solver.budget.poll().map_err(|limit| Failure::limit(limit, solver.budget))?;
-        let now =
-            Shown::of(model, state, solver.budget).map_err(|fault| solver.fault_in(fault, state, &moves[..number]))?;
+        instance.poll()?;
+        let now = Shown::of(model, state, instance.budget)
+            .map_err(|fault| instance.fault_in(fault, state, &moves[..number]))?;
         let frame = film::frame(model, &now, before.as_ref());
         // The start is as large as the puzzle makes it. The limit is for what the steps add.
         sent += if number > 0 { frame.size } else { 0 };
         compared += now.size() as u64;
         (steps[number]["frame"], before) = (frame.json, Some(now));
     }
-    let mut summary = summary(solver, verdict);
+    let mut summary = summary(instance, verdict);
     if let Some(first) = first_left_out {
         let (first, last) = (grouped(first), grouped(moves.len() - 1));
         summary += &format!(" Steps {first} to {last} have no pictures, because together they are too large.");
     }
-    let status = if verdict.solution.is_some() || solver.is_question() { "solved" } else { "unsolvable" };
+    let status = if matches!(verdict.outcome, Outcome::Unsolvable(_)) { "unsolvable" } else { "solved" };
     let mut outcome = json!({"status": status, "verdict": summary, "legend": film::legend(model)});
     outcome["steps"] = steps.into();
     Ok(outcome)
 }
 
-fn summary(solver: &Solver, verdict: &Verdict) -> String {
-    match &verdict.solution {
-        Some(solution) => {
-            let caveat = text::caveat(solver, verdict).map_or(String::new(), |caveat| format!("; {caveat}"));
-            format!("Solved in {}{caveat}.", text::length(solver, solution))
+fn summary(instance: Instance, verdict: &Verdict) -> String {
+    match &verdict.outcome {
+        Outcome::Solved { solution, .. } => {
+            let caveat = text::caveat(instance, verdict).map_or(String::new(), |caveat| format!("; {caveat}"));
+            format!("Solved in {}{caveat}.", text::length(instance, solution))
         }
-        None if solver.is_question() => "This file has no goal, and only asks about its states.".into(),
-        None if solver.is_start_avoided() => "No solution: there is no start that is not avoided.".into(),
-        None => format!("No solution: proved by visiting {}.", counted(verdict.visited, "state")),
+        Outcome::Unsolvable(proof) => format!("No solution: {}.", text::proof(instance, proof, verdict.visited)),
+        Outcome::Answered(_) => "This file has no goal, and only asks about its states.".into(),
     }
 }

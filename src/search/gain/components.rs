@@ -1,6 +1,6 @@
 //! The strongly connected components of a graph, by Tarjan's algorithm on a stack of its own.
 
-use crate::budget::{Budget, Limit};
+use crate::budget::{Account, Budget, Limit};
 use crate::search::graph::Graph;
 
 const UNSEEN: u32 = u32::MAX;
@@ -11,14 +11,20 @@ pub struct Components {
     /// The members of each, end to end.
     members: Vec<u32>,
     leads_to_goal: Vec<bool>,
+    account: Account,
 }
 
 impl Components {
     pub fn new(graph: &Graph, budget: &Budget) -> Result<Components, Limit> {
         let (moves, count) = (&graph.moves, graph.store.len());
-        budget.charge(count * 13)?;
-        let mut this =
-            Components { of_state: vec![UNSEEN; count], members: Vec::with_capacity(count), leads_to_goal: Vec::new() };
+        let mut account = budget.account();
+        account.charge(count * 13)?;
+        let mut this = Components {
+            of_state: vec![UNSEEN; count],
+            members: Vec::with_capacity(count),
+            leads_to_goal: Vec::new(),
+            account,
+        };
         let mut is_goal = vec![false; count];
         graph.goals.iter().for_each(|&goal| is_goal[goal as usize] = true);
         // The states whose component is not yet known, and for each the lowest place among them that it can reach.
@@ -28,12 +34,10 @@ impl Components {
             let mut entered = (lowest[start as usize] == UNSEEN).then_some(start);
             loop {
                 if let Some(id) = entered.take() {
-                    if id % 4096 == 0 {
-                        budget.poll()?;
-                    }
+                    budget.poll_seldom(id as usize)?;
                     lowest[id as usize] = open.len() as u32;
-                    budget.push(&mut frames, (id, open.len() as u32, moves.of(id as usize).start as u32))?;
-                    budget.push(&mut open, id)?;
+                    this.account.push(&mut frames, (id, open.len() as u32, moves.of(id as usize).start as u32))?;
+                    this.account.push(&mut open, id)?;
                 }
                 let Some((id, place, next)) = frames.last_mut() else { break };
                 let id = *id as usize;

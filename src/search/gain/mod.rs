@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::Graph;
 use super::{Fenced, Flaw, Path, Search, Stop};
-use crate::budget::Limit;
+use crate::budget::{Account, Limit};
 use components::Components;
 
 const NO_PARENT: u32 = u32::MAX;
@@ -48,6 +48,7 @@ pub struct Richest {
     parents: Vec<u32>,
     /// For each state on a best solution, in how many ways it goes on to be one. `count` fills it.
     ways: FxHashMap<u32, BigUint>,
+    _account: Account,
 }
 
 impl Richest {
@@ -64,9 +65,10 @@ impl Richest {
         let search = Search { problem: &fenced, ..search };
         let graph = Graph::new(search, true)?;
         let count = graph.store.len();
-        search.budget.charge(count * (size_of::<Worth>() + 4))?;
-        let (worths, parents) = (vec![Worth::UNREACHED; count], vec![NO_PARENT; count]);
-        let mut this = Richest { graph, worths, parents, ways: FxHashMap::default() };
+        let mut account = search.budget.account();
+        let worths = account.filled(Worth::UNREACHED, count)?;
+        let parents = account.filled(NO_PARENT, count)?;
+        let mut this = Richest { graph, worths, parents, ways: FxHashMap::default(), _account: account };
         this.graph.starts.iter().for_each(|&start| this.worths[start as usize] = Worth::new(0, 0));
         let moves = &this.graph.moves;
         if (0..count).all(|id| moves.targets[moves.of(id)].iter().all(|&to| to as usize > id)) {
@@ -82,9 +84,7 @@ impl Richest {
     #[inline]
     fn relax(&mut self, id: u32, search: Search, mut improved: impl FnMut(u32, Worth, i64)) -> Result<(), Stop> {
         let (moves, worth) = (&self.graph.moves, self.worths[id as usize]);
-        if id % 4096 == 4095 {
-            search.budget.poll()?;
-        }
+        search.budget.poll_seldom(id as usize)?;
         for place in moves.of(id as usize) {
             let (to, gain) = (moves.targets[place], moves.weights[place]);
             let overflow = || search.flawed(Flaw::CostOverflow, self.graph.store.state(id as usize));
@@ -179,9 +179,7 @@ impl Richest {
             (0..worths.len() as u32).filter(|&id| worths[id as usize].steps.0 < best.steps.0).collect();
         order.sort_unstable_by_key(|&id| worths[id as usize].steps);
         for (turn, id) in order.into_iter().enumerate() {
-            if turn % 1024 == 0 {
-                search.budget.poll()?;
-            }
+            search.budget.poll_seldom(turn)?;
             let is_best = |&place: &usize| {
                 worths[id as usize].after(moves.weights[place]) == Some(worths[moves.targets[place] as usize])
             };

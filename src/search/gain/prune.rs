@@ -26,6 +26,7 @@ impl Promising {
 pub fn promising(search: Search) -> Result<Option<Promising>, Stop> {
     let (Search { problem, budget, .. }, width) = (search, search.width());
     budget.begin_search();
+    let mut account = budget.account();
     let (mut store, mut is_expanded) = (Store::for_problem(problem, budget)?, Vec::new());
     // For each state, the best way so far; and its estimate, or `None` at a goal.
     let (mut known, mut queue) = (Vec::<(Worth, Option<i64>)>::new(), BinaryHeap::new());
@@ -35,7 +36,7 @@ pub fn promising(search: Search) -> Result<Option<Promising>, Stop> {
     store.number(search.starts, &mut ids, budget)?;
     loop {
         let (first, fresh) = (known.len(), &store.states[known.len() * width..]);
-        budget.reserve(&mut known, fresh.len() / width)?;
+        account.reserve(&mut known, fresh.len() / width)?;
         problem
             .measure(Measure::Goal, fresh, &mut numbers)
             .map_err(|halt| search.halted(halt, store.state(first + numbers.len())))?;

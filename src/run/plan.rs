@@ -1,0 +1,242 @@
+//! How an instance is to be solved, or why it cannot be as asked. This is decided before any search.
+//!
+//! A `Command` and the results that it names come down to a few `Need`s. `refusal` is the table of which need works
+//! with which aim and options, and `method` chooses the search.
+
+use super::{Choice, Instance, Options, Place};
+use crate::check::tree::{Aim, Expr, Kind, Program, ResultName};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::guidance::{Guidance, Wanted, Weight};
+use crate::search::Strategy;
+
+/// What the user asks of an instance.
+#[derive(Clone, Copy)]
+pub enum Command<'a> {
+    /// A solution, and the file's `answer`.
+    Solve,
+    /// Only the `answer`.
+    Answer,
+    /// A solution that is to be shown as moves, so there must be a goal.
+    Replay,
+    /// How many best solutions there are, or each of them.
+    Count,
+    /// The values of these expressions.
+    Evaluate(&'a [Expr]),
+    Explore,
+    Draw,
+    ToGoal,
+    Generate,
+    Hardest,
+    /// Moves by hand, which take no search.
+    Look,
+}
+
+impl Command<'_> {
+    pub fn seeks_a_solution(self) -> bool {
+        matches!(self, Self::Solve | Self::Answer | Self::Replay | Self::Count | Self::Generate | Self::Hardest)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    /// Whether there is a solution. A file that only asks about its states has that too.
+    Verdict,
+    Solution,
+    Count,
+    /// A fact about each state.
+    Survey,
+    ToGoal,
+    Hardest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    /// The file seeks no state.
+    NoSearch,
+    Blind(Strategy),
+    Guided(Guidance, Wanted),
+    /// Breadth first, on disk or among several processes.
+    AtSite,
+    Richest,
+    BestValue,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub method: Method,
+    /// The plain search: the method itself, or what guidance takes turns with.
+    pub strategy: Strategy,
+}
+
+impl Plan {
+    pub fn new(instance: Instance, command: Command, options: &Options) -> Result<Plan, Diagnostic> {
+        let program = &*instance.model.program;
+        if let Some(error) = needs(instance, command).into_iter().find_map(|need| refusal(need, program, options)) {
+            return Err(error.within(&program.source));
+        }
+        let strategy = named_strategy(program, options).unwrap_or(match (&program.estimate, program.cost) {
+            _ if options.place == Place::Site => Strategy::Bfs,
+            (Some(_), _) => Strategy::AStar,
+            (None, Some(_)) => Strategy::Dijkstra,
+            (None, None) => Strategy::Bfs,
+        });
+        Ok(Plan { method: method(program, command, options, strategy), strategy })
+    }
+}
+
+fn named_strategy(program: &Program, options: &Options) -> Option<Strategy> {
+    match options.strategy {
+        Choice::File => program.search,
+        Choice::Auto => None,
+        Choice::Named(strategy) => Some(strategy),
+        Choice::Weighted(_) => Some(Strategy::AStar),
+    }
+}
+
+fn method(program: &Program, command: Command, options: &Options, strategy: Strategy) -> Method {
+    let is_cost_enough =
+        matches!(command, Command::Answer) && !program.answer.iter().any(|answer| reads_path(answer, program));
+    let guided = |guidance| Method::Guided(guidance, if is_cost_enough { Wanted::AnyBest } else { Wanted::First });
+    match program.aim {
+        Aim::Nothing | Aim::Answer => Method::NoSearch,
+        Aim::Richest(_) => Method::Richest,
+        Aim::BestValue(_) => Method::BestValue,
+        Aim::Cheapest if options.place == Place::Site => Method::AtSite,
+        Aim::Cheapest => match (options.strategy, named_strategy(program, options)) {
+            (Choice::Weighted(weight), _) if weight != Weight::ONE => guided(Guidance::Weighted(weight)),
+            (_, None) => guided(Guidance::Auto(strategy)),
+            (_, Some(Strategy::AStar | Strategy::IdaStar)) => guided(Guidance::Named(strategy)),
+            (_, Some(Strategy::Greedy)) => guided(Guidance::Greedy),
+            (_, Some(Strategy::Bfs | Strategy::Dfs | Strategy::Dijkstra)) => Method::Blind(strategy),
+        },
+    }
+}
+
+fn refusal(need: Need, program: &Program, options: &Options) -> Option<Diagnostic> {
+    use Need::*;
+    let is_at_site = options.place == Place::Site;
+    let is_chosen = !matches!(options.strategy, Choice::File | Choice::Auto);
+    let needs_memory = |what: &str| {
+        let message = format!("{what} cannot run with `--spill` or `--hosts`");
+        Diagnostic::new(Code::NeedsMemory, message).help("leave those options out")
+    };
+    let has_own_search = |what: &str, span| {
+        Diagnostic::new(Code::Misplaced, format!("no strategy can be chosen to find {what}"))
+            .label(span, "this has a search of its own")
+            .help("let pz choose")
+            .command_line_help("leave out `--search` and `--weight`")
+    };
+    Some(match (need, program.aim) {
+        (Survey, _) if is_at_site => needs_memory("a question about every state"),
+        (Survey, _) | (Verdict, Aim::Answer) => return None,
+        (_, Aim::Nothing | Aim::Answer) => no_goal(program),
+        (ToGoal, _) if program.goal.is_none() => no_goal(program),
+        (ToGoal, _) if is_at_site => needs_memory("`--to-goal`"),
+        (ToGoal, _) => return None,
+        (Hardest, Aim::Richest(span) | Aim::BestValue(span)) => {
+            let message = "the hardest starts are the farthest from a goal, which this file does not seek";
+            Diagnostic::new(Code::Misplaced, message)
+                .label(span, "this seeks something else")
+                .help("draw levels at random, and keep those that meet a condition")
+                .command_line_help("leave out `--hardest`, and say what you want with `--where`")
+        }
+        (_, Aim::Richest(_)) if is_at_site => needs_memory("a search for the greatest `gain`"),
+        (_, Aim::Richest(span)) if is_chosen => has_own_search("the greatest `gain`", span),
+        (_, Aim::BestValue(_)) if is_at_site => needs_memory("`maximise` or `minimise`"),
+        (_, Aim::BestValue(span)) if is_chosen => has_own_search("the best value", span),
+        (Count, _) if is_at_site => needs_memory("counting solutions"),
+        (_, Aim::Cheapest) if is_at_site => match named_strategy(program, options) {
+            Some(Strategy::Bfs) => return None,
+            Some(other) => {
+                needs_memory(&format!("the strategy `{}`", other.name())).help("give `--search bfs`, which can")
+            }
+            None if program.cost.is_none() => return None,
+            None => needs_memory("a search for the least `cost`")
+                .help("give `--search bfs` to find the fewest steps, whatever they cost"),
+        },
+        _ => return None,
+    })
+}
+
+pub fn no_goal(program: &Program) -> Diagnostic {
+    let source = &program.source;
+    let last_line = source.line(source.line_of(source.text.trim_end().len()));
+    Diagnostic::new(Code::NoGoal, "this puzzle has no `goal`, so it cannot be solved")
+        .label(last_line, "the file ends here")
+        .help("add `goal CONDITION`; `pz explore` and `pz play` work without one")
+        .within(source)
+}
+
+fn needs(instance: Instance, command: Command) -> Vec<Need> {
+    let program = &instance.model.program;
+    let mut names = Vec::new();
+    let mut needs = match command {
+        Command::Solve | Command::Answer => vec![Need::Verdict],
+        Command::Replay | Command::Generate => vec![Need::Solution],
+        Command::Count => vec![Need::Count],
+        Command::Draw if program.goal.is_some() => vec![Need::Solution],
+        Command::ToGoal => vec![Need::ToGoal],
+        Command::Hardest => vec![Need::Hardest],
+        Command::Evaluate(_) | Command::Explore | Command::Draw | Command::Look => Vec::new(),
+    };
+    match command {
+        Command::Solve | Command::Answer | Command::Replay => names.push(ResultName::Answer),
+        Command::Evaluate(all) => all.iter().for_each(|one| name_results(instance, one, &mut names)),
+        _ => {}
+    }
+    if names.contains(&ResultName::Answer) || names.contains(&ResultName::SolvedAnswer) {
+        for answer in program.answer.iter().chain(&program.answer_unsolved) {
+            name_results(instance, answer, &mut names);
+        }
+    }
+    needs.extend(names.into_iter().filter_map(|name| match name {
+        ResultName::States | ResultName::Depth | ResultName::Goals => None,
+        ResultName::Solved | ResultName::Answer | ResultName::SolvedAnswer => Some(Need::Verdict),
+        ResultName::Steps | ResultName::Cost | ResultName::Path | ResultName::Gain => Some(Need::Solution),
+        ResultName::Solutions => Some(Need::Count),
+        ResultName::DeadEnds | ResultName::Reached => Some(Need::Survey),
+    }));
+    needs
+}
+
+/// Adds the results that an expression may come to ask for. A branch that the params rule out asks for none.
+fn name_results(instance: Instance, expression: &Expr, names: &mut Vec<ResultName>) {
+    let truth = |condition: &Expr| {
+        let mut own = Vec::new();
+        name_every_result(condition, &mut own);
+        let value = own.is_empty().then(|| instance.model.evaluator(instance.budget).evaluate(condition));
+        Some(value?.ok()?.is_true())
+    };
+    let parts = expression.parts();
+    let reached = match &expression.kind {
+        Kind::Result(_) | Kind::Comprehension(_) => return name_every_result(expression, names),
+        Kind::If(_) => match truth(parts[0]) {
+            Some(true) => &parts[1..2],
+            Some(false) => &parts[2..],
+            None => &parts[..],
+        },
+        Kind::And(_) | Kind::Or(_) => {
+            let deciding = matches!(expression.kind, Kind::Or(_));
+            &parts[..parts.iter().position(|part| truth(part) == Some(deciding)).unwrap_or(parts.len())]
+        }
+        _ => &parts[..],
+    };
+    reached.iter().for_each(|part| name_results(instance, part, names));
+}
+
+fn name_every_result(expression: &Expr, names: &mut Vec<ResultName>) {
+    match expression.kind {
+        Kind::Result(name) => names.push(name),
+        _ => expression.parts().into_iter().for_each(|part| name_every_result(part, names)),
+    }
+}
+
+/// Whether an `answer` may differ between solutions of the same cost.
+fn reads_path(answer: &Expr, program: &Program) -> bool {
+    match &answer.kind {
+        Kind::Value(_) | Kind::Global(_) | Kind::Cached(..) | Kind::Result(ResultName::Cost) => false,
+        Kind::Result(ResultName::Steps) => program.cost.is_some(),
+        Kind::Op(_, operands) => operands.iter().any(|operand| reads_path(operand, program)),
+        _ => true,
+    }
+}
