@@ -32,7 +32,8 @@ impl<'a> Dfs<'a> {
             deepest: 0,
         };
         for start in search.starts.chunks_exact(search.width()) {
-            this.successors.push(start, 0);
+            // Compiled moves that all cost 1 leave the buffer's costs as they find them.
+            this.successors.push(start, 1);
         }
         this.stack_successors()?;
         Ok(this)

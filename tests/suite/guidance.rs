@@ -289,3 +289,21 @@ fn an_estimate_that_is_not_a_bound_is_still_an_error_beside_tables() {
         ["bad_estimate", "greedy", "--weight"].iter().for_each(|words| assert_says(&output, words));
     }
 }
+
+#[test]
+fn puzzles_that_the_rules_could_mistake_get_the_right_answer() {
+    for (name, search, answer) in [
+        ("walk_stays_auto", "auto", "192\n"),
+        ("walk_stays", "astar", "102\n"),
+        ("walk_stays_selfcheck", "astar", ""),
+        ("sorted_sets", "greedy", "301\n"),
+        ("far_cell", "greedy", "301\n"),
+    ] {
+        let file = format!("tests/guided/{name}.pz");
+        let solve = |search| common::pz(&["solve", &file, "--answer", "--stats", "--search", search]);
+        let expected = if answer.is_empty() { solve("dijkstra").stdout } else { answer.into() };
+        let output = solve(search);
+        assert_eq!(output.stdout, expected, "{name}");
+        assert!(!output.stderr.contains("fault in pz"), "{name}: {}", output.stderr);
+    }
+}

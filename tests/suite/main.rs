@@ -16,6 +16,7 @@ mod library;
 mod limits;
 mod lsp;
 mod pictures;
+mod plan;
 mod play;
 mod questions;
 mod real_size;

@@ -210,3 +210,11 @@ fn arrows_give_the_direction_and_tab_chooses_the_rest() {
     player.press(UP).sees("Step 1: go(\"a\", up)").press("\t").press(RIGHT).sees("Step 2: go(\"b\", right)");
     player.press(DOWN).sees("Solved in 3 steps.");
 }
+
+#[test]
+fn a_search_for_the_best_value_is_played_past_its_goals() {
+    let source = "state n: 0..3 = 0; move add { require n < 3; n += 1 }\ngoal n > 0\nmaximise 2 - abs(n - 2)";
+    let mut player = Player::start(source, None, &[]);
+    player.press("1h").sees("Step 1, value 1").sees("Hint: 1 step to go");
+    player.press("1").sees("The value is 2, after 2 steps. None better lies ahead.");
+}
