@@ -1,4 +1,4 @@
-//! Numbers as a sentence spells them.
+//! Numbers, lists and long texts as a sentence spells them.
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: impl ToString) -> String {
@@ -18,4 +18,20 @@ pub fn grouped(number: impl ToString) -> String {
 pub fn counted(number: impl ToString, noun: &str) -> String {
     let number = grouped(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// `a, b or c`.
+pub fn joined(phrases: &[String], conjunction: &str) -> String {
+    match phrases.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => phrases.concat(),
+    }
+}
+
+/// At most so many characters, and `…` if there were more.
+pub fn shortened(text: &str, longest: usize) -> String {
+    match text.char_indices().nth(longest) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
 }

@@ -3,12 +3,11 @@
 //! miette prints control characters raw, never shortens a line and counts columns in bytes. So it is given an
 //! excerpt: only the lines near the labels, cleaned and cut, with the true line and column put back.
 
-use std::fmt;
 use std::sync::Arc;
 
 use miette::{
-    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, Severity, SourceCode,
-    SourceSpan, SpanContents,
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents, Report,
+    Severity, SourceCode, SourceSpan, SpanContents, ThemeStyles,
 };
 
 use super::{Diagnostic, Label, Source, Span};
@@ -58,8 +57,8 @@ struct Excerpt {
 }
 
 impl Excerpt {
-    fn new(source: &Source, spans: &[Span]) -> Excerpt {
-        let spans: Vec<Span> = spans.iter().map(|&span| drawable(source, span)).collect();
+    fn new(source: &Source, labels: &[&Label]) -> Excerpt {
+        let spans: Vec<Span> = labels.iter().map(|label| drawable(source, label.span)).collect();
         let mut marks: Vec<usize> = spans.iter().flat_map(|span| [span.start, span.end]).collect();
         marks.sort_unstable();
         marks.dedup();
@@ -144,57 +143,20 @@ impl SourceCode for Excerpt {
     }
 }
 
-/// A diagnostic with its labels in one file. miette draws no more than that at once.
-struct Report<'a> {
-    diagnostic: &'a Diagnostic,
-    labels: Vec<&'a Label>,
-    is_last: bool,
-    excerpt: Option<Excerpt>,
-}
-
-impl fmt::Display for Report<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&printable(&self.diagnostic.message))
+/// `head` with these labels, which all lie in `source`.
+fn report(mut head: MietteDiagnostic, source: &Source, labels: &[&Label]) -> Report {
+    let excerpt = Excerpt::new(source, labels);
+    for (index, (span, label)) in excerpt.spans.iter().zip(labels).enumerate() {
+        let make = if index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
+        let text = Some(printable(&label.text)).filter(|text| !text.is_empty());
+        head = head.and_label(make(text, span.start..span.end));
     }
-}
-
-impl fmt::Debug for Report<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.diagnostic.fmt(f)
-    }
-}
-
-impl std::error::Error for Report<'_> {}
-
-impl miette::Diagnostic for Report<'_> {
-    fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        let severity = if self.diagnostic.is_error() { "error" } else { "warning" };
-        Some(Box::new(format!("{severity}[{}]", self.diagnostic.code.name())))
-    }
-
-    fn severity(&self) -> Option<Severity> {
-        Some(if self.diagnostic.is_error() { Severity::Error } else { Severity::Warning })
-    }
-
-    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        Some(Box::new(printable(self.diagnostic.help.as_ref().filter(|_| self.is_last)?)))
-    }
-
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(self.excerpt.as_ref()?)
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        let labels = self.excerpt.as_ref()?.spans.iter().zip(&self.labels).enumerate();
-        Some(Box::new(labels.map(|(index, (span, label))| {
-            let make = if index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
-            make(Some(printable(&label.text)).filter(|text| !text.is_empty()), span.start..span.end)
-        })))
-    }
+    Report::new(head).with_source_code(excerpt)
 }
 
 impl Diagnostic {
-    fn reports(&self) -> Vec<Report<'_>> {
+    /// One for each file that has labels, since miette draws no more at once. The last has the help.
+    fn reports(&self) -> Vec<Report> {
         let mut files: Vec<(&Arc<Source>, Vec<&Label>)> = Vec::new();
         for label in &self.labels {
             let Some(source) = self.source_of(label).filter(|source| !source.text.trim().is_empty()) else { continue };
@@ -203,32 +165,25 @@ impl Diagnostic {
                 None => files.push((source, vec![label])),
             }
         }
-        let count = files.len();
-        if count == 0 {
-            return vec![Report { diagnostic: self, labels: Vec::new(), is_last: true, excerpt: None }];
-        }
-        let reports = files.into_iter().enumerate().map(|(index, (source, labels))| {
-            let spans: Vec<Span> = labels.iter().map(|label| label.span).collect();
-            Report {
-                diagnostic: self,
-                labels,
-                is_last: index + 1 == count,
-                excerpt: Some(Excerpt::new(source, &spans)),
-            }
-        });
-        reports.collect()
+        let (severity, word) =
+            if self.is_error() { (Severity::Error, "error") } else { (Severity::Warning, "warning") };
+        let code = format!("{word}[{}]", self.code.name());
+        let head = MietteDiagnostic::new(printable(&self.message)).with_code(code).with_severity(severity);
+        let helpful = MietteDiagnostic { help: self.help.as_deref().map(printable), ..head.clone() };
+        let Some((last_source, last_labels)) = files.pop() else { return vec![Report::new(helpful)] };
+        let reports = files.into_iter().map(|(source, labels)| report(head.clone(), source, &labels));
+        reports.chain([report(helpful, last_source, &last_labels)]).collect()
     }
 
     pub fn render(&self, style: Style) -> String {
-        let mut theme = if style.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-        if style.colour {
-            theme.styles = miette::ThemeStyles::ansi();
-        }
-        let handler = GraphicalReportHandler::new_themed(theme).with_links(false).with_wrap_lines(false);
-        let (handler, mut out) = (handler.with_width(style.width), String::new());
+        let styles = if style.colour { ThemeStyles::ansi() } else { ThemeStyles::none() };
+        let theme = GraphicalTheme { styles, ..GraphicalTheme::unicode() };
+        let handler =
+            GraphicalReportHandler::new_themed(theme).with_links(false).with_wrap_lines(false).with_width(style.width);
+        let mut out = String::new();
         for report in self.reports() {
             let mut drawn = String::new();
-            if handler.render_report(&mut drawn, &report).is_err() {
+            if handler.render_report(&mut drawn, report.as_ref()).is_err() {
                 drawn = format!("{}: {report}\n", self.code.name());
             }
             if out.is_empty() {

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::{Code, Diagnostic};
+use crate::words::shortened;
 
 /// Tells one source from another. The default is none in particular: `Diagnostic::within` then says which is meant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -70,13 +71,8 @@ impl Source {
         } else {
             text.to_owned()
         };
-        Arc::new(Source {
-            id: FileId(COUNT.fetch_add(1, Relaxed)),
-            name: name.into(),
-            text,
-            is_lossy,
-            ..Source::default()
-        })
+        let id = FileId(COUNT.fetch_add(1, Relaxed));
+        Arc::new(Source { id, name: name.into(), text, is_lossy, ..Source::default() })
     }
 
     /// The error, if this part of the text was saved in an encoding that pz does not read.
@@ -91,9 +87,8 @@ impl Source {
             (None, at) => (at?, "not in UTF-8: its encoding may be Windows-1252 or GBK", "save the file as UTF-8"),
         };
         let error = Diagnostic::new(Code::Encoding, format!("{} is {what}", self.name));
-        Some(
-            error.label(Span::new(span.start + at, span.start + at + 1), "this cannot be read").help(help).within(self),
-        )
+        let start = span.start + at;
+        Some(error.label(Span::new(start, start + 1), "this cannot be read").help(help).within(self))
     }
 
     pub fn whole(&self) -> Span {
@@ -120,11 +115,8 @@ impl Source {
     }
 
     fn companion(&self, span: Span) -> Option<&Source> {
-        self.companions
-            .get()?
-            .iter()
-            .find(|source| source.id == span.file && source.id != self.id)
-            .map(|source| &**source)
+        let mut companions = self.companions.get()?.iter().map(Arc::as_ref);
+        companions.find(|source| source.id == span.file && source.id != self.id)
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -158,10 +150,6 @@ impl Source {
     pub fn quote(&self, span: Span) -> String {
         const LONGEST: usize = 60;
         let words: Vec<&str> = self.slice(span).lines().take(LONGEST).map(str::trim).collect();
-        let line = words.join(" ");
-        match line.char_indices().nth(LONGEST) {
-            Some((cut, _)) => format!("{}…", &line[..cut]),
-            None => line,
-        }
+        shortened(&words.join(" "), LONGEST)
     }
 }

@@ -1,5 +1,7 @@
 //! Spelling suggestions.
 
+use crate::words::joined;
+
 /// The candidate that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let (lower, length) = (word.to_lowercase(), word.chars().count());
@@ -22,8 +24,5 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &st
         names.truncate(MOST - 1);
         names.push(format!("{more} more"));
     }
-    match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
-        _ => names.concat(),
-    }
+    joined(&names, conjunction)
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::host::with_deep_stack;
 use crate::limits::MAX_PUZZLE_BYTES;
-use crate::syntax::tokens::{TokenKind, scan};
+use crate::syntax::tokens::{Token, TokenKind, scan};
 use crate::syntax::{Role, parse};
 
 /// The source in the standard style, or its syntax errors.
@@ -71,14 +71,11 @@ fn pieces(source: &Source) -> Result<Vec<Piece<'_>>, Vec<Diagnostic>> {
         return Err(errors);
     }
     let roles: HashMap<usize, Role> = roles.into_iter().collect();
-    let tokens = scan(&source.text, source.whole()).into_iter();
-    Ok(tokens
-        .map(|token| Piece {
-            text: token.of(&source.text),
-            kind: token.kind,
-            role: roles.get(&token.span.start).copied(),
-        })
-        .collect())
+    let piece = |token: Token| {
+        let role = roles.get(&token.span.start).copied();
+        Piece { text: token.of(&source.text), kind: token.kind, role }
+    };
+    Ok(scan(&source.text, source.whole()).into_iter().map(piece).collect())
 }
 
 /// Separators matter only through the roles that they give to other tokens.

@@ -1,4 +1,5 @@
 //! Tells captions (`; 12`, `Title: Easy`, `Level 3`) from data, by the rules that `docs/cli.md` gives.
+//! Each kind of `Lead` has a list of rules there, and a method here that tries them in the same order.
 //!
 //! A line is judged by its own look, by the two lines that touch it, and by how the file's instances usually begin.
 //! Whatever is not surely a caption counts as data, so that reading it gives the error that names the line.
@@ -7,7 +8,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::characters::{
-    assignment, is_digit, is_mark, is_opener, is_quote, is_separator, is_space, narrow, narrowed, neighbours,
+    assignment, is_colon, is_digit, is_mark, is_opener, is_quote, is_separator, is_space, narrow, narrowed, neighbours,
     opens_remark, span_in, trimmed, unquoted, words,
 };
 use super::lead::Lead;
@@ -36,6 +37,7 @@ pub enum Place {
     BeforeInput,
 }
 
+#[derive(Default)]
 pub struct Captions {
     source: Arc<Source>,
     /// The first line of an instance.
@@ -48,8 +50,7 @@ pub struct Captions {
 
 impl Captions {
     pub fn new(source: Arc<Source>) -> Captions {
-        let (are_boards_tall, are_captions_below) = Default::default();
-        Captions { source, usual: Span::default(), heading: None, are_boards_tall, are_captions_below }
+        Captions { source, ..Captions::default() }
     }
 
     /// Judges a whole line of the source. It is `Doubtful` only if it passes as a caption for being like `heading`.
@@ -61,18 +62,16 @@ impl Captions {
         if is_comment(line) && !matches!(lead, Lead::Characters(_)) && !(may_be_data && lead.is_plainly_data(line)) {
             return if lacks_first_field(&self.source.text, line) { Reading::Data } else { Reading::Caption };
         }
-        let is_caption = match lead {
-            Lead::Characters(alphabet) => self.is_title_of_any_grid(alphabet, line),
-            Lead::Cells(_) if lead.is_plainly_data(line) => is_rule(line) && self.parts_tall_boards(lead, line),
-            _ if lead.is_plainly_data(line) => false,
-            Lead::Cells(alphabet) => !self.is_meant_as_row(alphabet, line, place),
-            Lead::Like(template) => return self.settled(self.beside_pattern(template, line), lead, line, place),
-            Lead::Numbers | Lead::NumberRows(_) => {
-                return self.settled(self.among_numbers(lead, line, place), lead, line, place);
-            }
-            Lead::Words | Lead::Names => false,
+        let reading = match lead {
+            Lead::Characters(alphabet) if self.is_title_of_any_grid(alphabet, line) => Reading::Caption,
+            Lead::Cells(_) if self.parts_tall_boards(lead, line) => Reading::Caption,
+            _ if lead.is_plainly_data(line) => Reading::Data,
+            Lead::Cells(alphabet) if !self.is_meant_as_row(alphabet, line, place) => Reading::Caption,
+            Lead::Like(template) => self.beside_pattern(template, line),
+            Lead::Numbers | Lead::NumberRows(_) => self.among_numbers(lead, line, place),
+            _ => Reading::Data,
         };
-        if is_caption { Reading::Caption } else { Reading::Data }
+        if reading == Reading::Doubtful { self.settled(lead, line, place) } else { reading }
     }
 
     fn usual(&self) -> &str {
@@ -81,26 +80,22 @@ impl Captions {
 
     /// Those of the two touching lines that are data.
     fn rows_beside(&self, lead: Lead, line: &str) -> Vec<&str> {
-        let rows = neighbours(&self.source.text, line).into_iter();
-        rows.filter(|row| !is_comment(row) && lead.is_plainly_data(row)).collect()
+        neighbours(&self.source.text, line).into_iter().filter(|other| is_row(lead, other)).collect()
     }
 
-    /// A doubtful line is a caption only before the first instance, or if every instance has one.
-    fn settled(&self, reading: Reading, lead: Lead, line: &str, place: Place) -> Reading {
-        if reading != Reading::Doubtful {
-            return reading;
-        }
+    /// Decides on a doubtful line by where it stands.
+    fn settled(&self, lead: Lead, line: &str, place: Place) -> Reading {
         let text = &self.source.text;
-        let rest = text[span_in(text, line).end..].trim_start();
+        let is_last = text[span_in(text, line).end..].trim_start().is_empty();
         let is_alike = |heading: &str| {
             heading.contains(is_digit) == line.contains(is_digit)
                 && (place == Place::Between || words(heading).next() == words(line).next() || !touches(text, line)[0])
         };
         let says_end =
             || words(line).any(|word| ["end", "eof"].contains(&word.trim_end_matches('.').to_lowercase().as_str()));
-        if matches!(place, Place::Outside | Place::BeforeInput) || rest.is_empty() && says_end() {
+        if matches!(place, Place::Outside | Place::BeforeInput) || is_last && says_end() {
             Reading::Caption
-        } else if !rest.is_empty() && self.heading.is_some_and(|heading| is_alike(heading.of(text))) {
+        } else if !is_last && self.heading.is_some_and(|heading| is_alike(heading.of(text))) {
             Reading::Doubtful
         } else if touches(text, line) == [true, false] && self.are_captions_below(lead) {
             Reading::Caption
@@ -117,18 +112,18 @@ impl Captions {
         let is_model = |row: &&&str| place != Place::Between || row.as_ptr() > line.as_ptr();
         let fits = |count| rows.iter().filter(is_model).chain([&self.usual()]).any(|row| words(row).count() == count);
         let has_word = letter_runs(line).any(is_word);
-        let after_colon = line.split_once(|c| narrow(c) == ':').map(|(_, rest)| numbers(rest));
         let is_numbered = trimmed(line).strip_prefix('#').is_some_and(|rest| trimmed(rest).chars().all(is_digit));
+        let is_garbled = fields > 1 && line.contains(char::REPLACEMENT_CHARACTER);
+        let is_broken_row = fits(fields) && (is_garbled || matches!(lead, Lead::NumberRows(_)));
         if is_rule(line) || is_framed_number(line) || is_numbered || is_remark(line) && has_word {
             Reading::Caption
-        } else if !has_word && line.contains(is_digit)
-            || !has_word
-                && fits(fields)
-                && (matches!(lead, Lead::NumberRows(_)) || fields > 1 && line.contains('\u{fffd}'))
-            || after_colon.map_or(2 * numbers(line) > fields, |count| count > 1 && fits(count))
-        {
+        } else if !has_word && (line.contains(is_digit) || is_broken_row) {
             Reading::Data
-        } else if after_colon.is_none() && (fits(fields) || rows.len() == 2 && 2 * numbers(line) >= fields) {
+        } else if let Some((_, value)) = line.split_once(is_colon) {
+            if numbers(value) > 1 && fits(numbers(value)) { Reading::Data } else { Reading::Caption }
+        } else if 2 * numbers(line) > fields {
+            Reading::Data
+        } else if fits(fields) || rows.len() == 2 && 2 * numbers(line) == fields {
             Reading::Doubtful
         } else {
             Reading::Caption
@@ -142,19 +137,19 @@ impl Captions {
         let is_own = |run: &str| own.contains(&run) || closest(run, own.iter().copied()).is_some();
         let is_touching = !self.rows_beside(Lead::Like(template), line).is_empty();
         let has_marks = literals.chars().any(|c| !is_space(c) && line.contains(c));
-        let is_labelled =
-            line.contains(':') && !literals.contains(':') || trimmed(line).ends_with(|c| narrow(c) == ':');
+        let is_labelled = line.contains(':') && !literals.contains(':') || trimmed(line).ends_with(is_colon);
+        let has_own_words =
+            letter_runs(line).next().is_some_and(is_own) || letter_runs(line).filter(|run| is_own(run)).count() > 1;
+        let length = words(line).count().cmp(&words(self.usual()).count());
         if is_rule(line) || is_remark(line) {
             Reading::Caption
-        } else if letter_runs(line).next().is_some_and(is_own)
-            || letter_runs(line).filter(|run| is_own(run)).count() > 1
-        {
+        } else if has_own_words {
             Reading::Data
         } else if is_labelled {
             Reading::Caption
-        } else if own.is_empty() && (has_marks || is_touching && words(line).count() <= words(self.usual()).count()) {
+        } else if own.is_empty() && (has_marks || is_touching && length.is_le()) {
             Reading::Data
-        } else if is_touching || words(line).count() == words(self.usual()).count() {
+        } else if is_touching || length.is_eq() {
             Reading::Doubtful
         } else {
             Reading::Caption
@@ -172,7 +167,7 @@ impl Captions {
         }
         let is_twin = |other: &str| layout(other) == layout(line);
         let has_twin = neighbours(&self.source.text, line).into_iter().any(is_twin);
-        let is_cell = |c| !is_space(c) && alphabet.has(c);
+        let is_cell = |c| alphabet.shows(c);
         let is_enclosed = rows.len() == 2 && rows.iter().any(|row| width(row) == width(line));
         let has_shape = !alphabet.is_padded()
             && (rows.iter().any(|row| is_twin(row))
@@ -185,7 +180,7 @@ impl Captions {
         } else if is_rule(line) {
             has_shape && !rows.is_empty() || is_enclosed
         } else if is_numbering(alphabet, trimmed(line))
-            || (line.contains('\u{fffd}') || place == Place::BeforeInput) && !line.contains(is_cell)
+            || (line.contains(char::REPLACEMENT_CHARACTER) || place == Place::BeforeInput) && !line.contains(is_cell)
         {
             has_shape
         } else {
@@ -204,8 +199,8 @@ impl Captions {
         let known = if rows.is_empty() { &usual } else { rows }.iter().map(|row| count(row));
         // The row may be followed by a remark that begins with cells.
         let counts = [count(start), words(start).next().map_or(0, count)];
-        let ends_word = !(start.ends_with(char::is_alphabetic) && line[start.len()..].starts_with(char::is_alphabetic));
-        ends_word
+        let is_whole = !(start.ends_with(char::is_alphabetic) && line[start.len()..].starts_with(char::is_alphabetic));
+        is_whole
             && known.chain(alphabet.grid.columns).chain(alphabet.area()).any(|own| own > 1 && counts.contains(&own))
     }
 
@@ -217,42 +212,36 @@ impl Captions {
             Some(_) => layout(other) == layout(line),
             None => width(other) == width(line) || trimmed(other).chars().count() == trimmed(line).chars().count(),
         };
-        let first = letter_runs(line).next().filter(|&run| line.starts_with(run)).unwrap_or_default();
-        let is_capitalised = first.starts_with(char::is_uppercase) && first.chars().skip(1).all(char::is_lowercase);
-        let is_title = is_word(first)
-            && is_capitalised
-            && line[first.len()..].trim_end().starts_with([' ', ':', '.'])
-            && line.trim_end().contains([' ', ':'])
-            || is_word(first) && trimmed(line).ends_with(|c| narrow(c) == ':')
-            || trimmed(line).strip_prefix('#').is_some_and(|number| number.parse::<u16>().is_ok());
-        let is_literal = |other: &str| is_grid_literal(alphabet, trimmed(other));
-        (is_comment(line)
-            || is_title && !is_literal(line) && (is_tall || touches(&self.source.text, line).contains(&true)))
-            && !others.into_iter().any(is_as_wide)
+        let is_attached = is_tall || touches(&self.source.text, line).contains(&true);
+        let is_title = looks_like_title(line) && !is_grid_literal(alphabet, trimmed(line)) && is_attached;
+        (is_comment(line) || is_title) && !others.into_iter().any(is_as_wide)
     }
 
-    /// Whether a rule made of cells stands alone, in a file whose other boards have several rows.
+    /// Whether a line is a rule made of cells that stands alone, in a file whose other boards have several rows.
     fn parts_tall_boards(&self, lead: Lead, line: &str) -> bool {
         let is_alone = |line| self.rows_beside(lead, line).is_empty();
         let are_tall = || {
-            let lines = self.source.text.lines();
-            let mut rows =
-                lines.filter(|line| !is_rule(line) && !is_comment(line) && lead.is_plainly_data(line)).peekable();
+            let mut rows = self.source.text.lines().filter(|line| is_row(lead, line) && !is_rule(line)).peekable();
             rows.peek().is_some() && !rows.any(is_alone)
         };
-        self.rows_beside(lead, line).is_empty() && *self.are_boards_tall.get_or_init(are_tall)
+        is_rule(line) && lead.is_plainly_data(line) && is_alone(line) && *self.are_boards_tall.get_or_init(are_tall)
     }
 
     /// Whether there are several blocks of data, and each ends in a line of words.
     fn are_captions_below(&self, lead: Lead) -> bool {
         *self.are_captions_below.get_or_init(|| {
             let text = &self.source.text;
-            let rows = text.lines().filter(|line| !is_comment(line) && lead.is_plainly_data(line));
+            let rows = text.lines().filter(|line| is_row(lead, line));
             let below = rows.map(|row| neighbours(text, row)[1]).filter(|next| !lead.is_plainly_data(next));
             let below: Vec<&str> = below.collect();
             below.len() > 1 && below.iter().all(|line| !lead.is_blank(line) && !touches(text, line)[1])
         })
     }
+}
+
+/// Whether a line is data, and shows what data looks like in its file.
+pub fn is_row(lead: Lead, line: &str) -> bool {
+    !is_comment(line) && lead.is_plainly_data(line)
 }
 
 /// Whether a line that is not blank stands above, and below.
@@ -274,6 +263,16 @@ pub fn lacks_first_field(text: &str, line: &str) -> bool {
     is_bare
         && (trimmed(line).trim_matches(is_separator).contains(is_mark) && marks(line) > 1
             || neighbours(text, line).into_iter().any(is_like))
+}
+
+/// `Level 1`, `Title: Easy`, `INPUT:` or `#1`.
+fn looks_like_title(line: &str) -> bool {
+    let rest = line.trim_start_matches(char::is_alphabetic);
+    let first = &line[..line.len() - rest.len()];
+    let is_capitalised = first.starts_with(char::is_uppercase) && first.chars().skip(1).all(char::is_lowercase);
+    let goes_on = rest.trim_end().starts_with([' ', ':', '.']) && line.trim_end().contains([' ', ':']);
+    let is_numbered = trimmed(line).strip_prefix('#').is_some_and(|number| number.parse::<u16>().is_ok());
+    is_numbered || is_word(first) && (is_capitalised && goes_on || trimmed(line).ends_with(is_colon))
 }
 
 /// `# a remark` or `// a remark`, on a line of its own.
@@ -311,12 +310,8 @@ fn is_numbering(alphabet: Alphabet, line: &str) -> bool {
     let number = number.strip_prefix(|c: char| c.is_alphabetic() && !alphabet.has(c)).unwrap_or(number);
     let could_be_cells =
         number.contains(|c| is_digit(c) && alphabet.has(c)) && !line.starts_with('#') && !line.ends_with([')', ':']);
-    line.chars().take_while(|&c| c == '#').count() <= 1
-        && number.starts_with(is_digit)
-        && number
-            .chars()
-            .all(|c| is_digit(c) || is_separator(c) || ".-/:)=".contains(c) || line.starts_with(c) && c != '#')
-        && !could_be_cells
+    let is_in_number = |c| is_digit(c) || is_separator(c) || ".-/:)=".contains(c) || line.starts_with(c) && c != '#';
+    !line.starts_with("##") && number.starts_with(is_digit) && number.chars().all(is_in_number) && !could_be_cells
 }
 
 fn is_grid_literal(alphabet: Alphabet, line: &str) -> bool {
@@ -340,10 +335,10 @@ fn is_word(run: &str) -> bool {
 /// Whether a line has a word of letters that are not cells. `xx`, or letters with cells on both sides, is a slip.
 fn has_foreign_word(alphabet: Alphabet, line: &str) -> bool {
     let is_foreign = |c: &char| !c.to_lowercase().chain(c.to_uppercase()).any(|c| alphabet.has(c));
-    let is_cell = |c| !is_space(c) && alphabet.has(c);
+    let is_cell = |c| alphabet.shows(c);
     letter_runs(line).any(|run| {
-        let (Span { start, end, .. }, foreign) =
-            (span_in(line, run), run.chars().filter(is_foreign).collect::<String>());
+        let Span { start, end, .. } = span_in(line, run);
+        let foreign: String = run.chars().filter(is_foreign).collect();
         let is_varied = foreign.chars().any(|c| !foreign.starts_with(c)) || foreign.starts_with(|c| c >= '\u{2e80}');
         let is_embedded = line[..start].ends_with(is_cell) && line[end..].starts_with(is_cell);
         is_word(&foreign) && is_varied && !is_embedded
@@ -362,7 +357,7 @@ fn layout(line: &str) -> (usize, usize) {
 /// The name that a caption gives, and whether it is a `Title:`. A rule gives none.
 pub fn name_in(caption: &str) -> Option<(&str, bool)> {
     let wording = caption.trim_matches(is_separator);
-    match wording.split_once(|c| narrow(c) == ':').map(|(key, name)| (trimmed(key), trimmed(name))) {
+    match wording.split_once(is_colon).map(|(key, name)| (trimmed(key), trimmed(name))) {
         Some((key, name)) if key.eq_ignore_ascii_case("title") && !name.is_empty() => Some((name, true)),
         _ => wording.contains(char::is_alphanumeric).then_some((wording, false)),
     }

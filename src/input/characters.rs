@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::diagnostic::Span;
+use crate::words::shortened;
 
 /// Takes no room on a page: a zero-width space, a direction mark or a stray BOM.
 pub fn is_invisible(c: char) -> bool {
@@ -16,6 +17,11 @@ pub fn is_space(c: char) -> bool {
 
 pub fn is_separator(c: char) -> bool {
     is_space(c) || is_mark(c)
+}
+
+/// A separator or a line's end.
+pub fn ends_word(c: char) -> bool {
+    c == '\n' || is_separator(c)
 }
 
 pub fn is_quote(c: char) -> bool {
@@ -68,15 +74,12 @@ pub fn starts_like_a_number(text: &str) -> bool {
     rest.next().is_some_and(|c| c.is_ascii_digit())
 }
 
-/// The name at the start of `text`, which is empty if there is none.
-pub fn leading_name(text: &str) -> &str {
-    let is_part = |c: char| c.is_alphanumeric() || c == '_';
-    if text.starts_with(char::is_numeric) { "" } else { &text[..text.find(|c| !is_part(c)).unwrap_or(text.len())] }
-}
-
 /// The name in a leading `name =`, and what follows it.
 pub fn assignment(text: &str) -> Option<(&str, &str)> {
-    let name = Some(leading_name(text)).filter(|name| !name.is_empty())?;
+    let name = text.split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+    if name.is_empty() || name.starts_with(char::is_numeric) {
+        return None;
+    }
     let rest = text[name.len()..].trim_start_matches(is_space).strip_prefix(|c| narrow(c) == '=')?;
     Some((name, rest.trim_start_matches(is_space)))
 }
@@ -89,16 +92,16 @@ pub fn span_in(whole: &str, part: &str) -> Span {
 
 /// Users' text in backticks, cut short for a message.
 pub fn shown(text: &str) -> String {
-    const LONGEST: usize = 40;
-    match text.char_indices().nth(LONGEST) {
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None => format!("`{text}`"),
-    }
+    format!("`{}`", shortened(text, 40))
 }
 
 /// A separator that can be seen.
 pub fn is_mark(c: char) -> bool {
     matches!(narrow(c), ',' | ';')
+}
+
+pub fn is_colon(c: char) -> bool {
+    narrow(c) == ':'
 }
 
 pub fn is_digit(c: char) -> bool {
@@ -107,8 +110,7 @@ pub fn is_digit(c: char) -> bool {
 
 /// From `at` to the end of its line.
 pub fn line_at(text: &str, at: usize) -> &str {
-    let rest = &text[at..];
-    &rest[..rest.find('\n').unwrap_or(rest.len())]
+    text[at..].split('\n').next().unwrap_or_default()
 }
 
 /// The lines above and below `line`, a slice of `text`. Each is empty if there is none.

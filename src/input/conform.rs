@@ -1,7 +1,7 @@
 //! Holds a value written in the puzzle file to the type declared for it, as input would be.
 
 use super::rows::{Alphabet, Row, grid_of, rows_of_text};
-use super::scanner::{Read, too_large, wrong_size};
+use super::scanner::{Read, check_size, too_large};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits::MAX_ITEMS;
 use crate::value::{Cells, Enums, Format, Grid, Set, Table, Value};
@@ -30,9 +30,7 @@ impl Conformer<'_> {
                 parts.map(|(part, format)| self.value(part, format)).collect::<Read<_>>().map(Value::tuple)
             }
             Format::List(item, size) | Format::Set(item, size) => {
-                if let Some(size) = size.filter(|&size| size as u64 != value.count()) {
-                    return Err(wrong_size(self.name, size, value.count(), "item", Span::default()));
-                }
+                check_size(self.name, *size, value.count(), "item", Span::default())?;
                 if !is_constrained(item) {
                     return Ok(value);
                 }
@@ -64,14 +62,14 @@ impl Conformer<'_> {
         self.reserve(row.stored())?;
         let mut text = String::new();
         for cell in row.walk() {
-            if !matches!(cells, Cells::Ints | Cells::Digits) {
-                text.push(self.character(&cell)?);
-            } else {
-                if *cells == Cells::Digits {
-                    self.digit(&cell)?;
-                }
+            if *cells == Cells::Digits {
+                self.digit(&cell)?;
+            }
+            if matches!(cells, Cells::Ints | Cells::Digits) {
                 text += &self.enums.text(&cell);
                 text.extend(cell.as_int().map(|_| ' '));
+            } else {
+                text.push(self.character(&cell)?);
             }
         }
         Ok(Row::exact(text.into(), Span::default()))
@@ -96,12 +94,8 @@ impl Conformer<'_> {
     fn check_table(&self, table: &Table, grid: &Grid<usize>) -> Read<()> {
         let row_of = |key: Value| key.part(0).and_then(|row| usize::try_from(row.as_int()?).ok()).unwrap_or(0);
         let rows = table.keys.last().map_or(0, |key| row_of(key) + 1);
-        if let Some(size) = grid.rows.filter(|&size| size != rows) {
-            return Err(wrong_size(self.name, size, rows, "row", Span::default()));
-        }
-        if let Some(area) = Alphabet::of(grid).area().filter(|&area| area != table.entries().count()) {
-            return Err(wrong_size(self.name, area, table.entries().count(), "cell", Span::default()));
-        }
+        check_size(self.name, grid.rows, rows as u64, "row", Span::default())?;
+        check_size(self.name, Alphabet::of(grid).area(), table.keys.len(), "cell", Span::default())?;
         for (key, cell) in table.entries() {
             match &grid.cells {
                 Cells::Digits => self.digit(cell)?,

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
-use super::characters::{is_closer, is_mark, is_separator, is_space, starts_like_a_number, trimmed, words};
+use super::characters::{ends_word, is_closer, is_mark, is_separator, is_space, starts_like_a_number, trimmed, words};
 use super::scanner::{Read, Scanner};
 use crate::diagnostic::{Code, Diagnostic};
 
@@ -54,12 +54,11 @@ impl<'a> Scanner<'a> {
         if !self.follows_single {
             return Ok(());
         }
-        let above = before.trim_end_matches(|c| c == '\n' || is_separator(c));
+        let above = before.trim_end_matches(ends_word);
         let gap = before[above.len()..].lines().next().unwrap_or_default();
-        match marks(gap) > 0 && !above.ends_with(is_closer) && self.full_lines().is_some_and(|full| !full.is_empty()) {
-            true => Err(self.empty_field(gap)),
-            false => Ok(()),
-        }
+        let ends_in_mark = marks(gap) > 0 && !above.ends_with(is_closer);
+        let is_empty = ends_in_mark && self.full_lines().is_some_and(|full| !full.is_empty());
+        if is_empty { Err(self.empty_field(gap)) } else { Ok(()) }
     }
 
     /// Checks the end of a line that has just been read whole: `4,5,` lacks a value in a file that has `1,2,3`.
@@ -67,13 +66,9 @@ impl<'a> Scanner<'a> {
         let filled = self.text[..self.at].trim_end_matches(is_separator);
         let gap = &self.text[filled.len()..self.at];
         let fields = || words(filled.rsplit('\n').next().unwrap_or_default()).count() + marks(gap);
-        match marks(gap) > 0
-            && !filled.ends_with(is_closer)
-            && self.full_lines().is_some_and(|full| full.contains(&fields()))
-        {
-            true => Err(self.empty_field(gap)),
-            false => Ok(()),
-        }
+        let ends_in_mark = marks(gap) > 0 && !filled.ends_with(is_closer);
+        let is_empty = ends_in_mark && self.full_lines().is_some_and(|full| full.contains(&fields()));
+        if is_empty { Err(self.empty_field(gap)) } else { Ok(()) }
     }
 
     pub fn empty_field(&self, gap: &str) -> Diagnostic {

@@ -3,8 +3,7 @@
 use super::characters::{is_digit, is_mark, is_opener, is_quote, is_space, narrow, opens_remark, trimmed, words};
 use super::lead::Lead;
 use super::rows::{Alphabet, Row, grid_of, rows_of_text};
-use super::scanner::{Read, Scanner, mismatch};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use super::scanner::{Read, Scanner, cut_short, mismatch};
 use crate::value::{Cells, Format, Grid, Value};
 use crate::words::counted;
 
@@ -71,10 +70,9 @@ impl<'a> Scanner<'a> {
             let rest = trimmed(self.rest_of_line());
             let is_prose =
                 rest.contains(' ') && words(rest).any(|word| word.len() > 1 && word.chars().all(char::is_alphabetic));
-            let is_row = if alphabet.grid.cells == Cells::Characters {
-                !is_prose
-            } else {
-                rest.chars().all(|c| alphabet.allows(c))
+            let is_row = match alphabet.grid.cells {
+                Cells::Characters => !is_prose,
+                _ => rest.chars().all(|c| alphabet.allows(c)),
             };
             if opens_remark(rest) && !is_row {
                 self.skip_remark();
@@ -114,12 +112,9 @@ impl<'a> Scanner<'a> {
             None => Err(self.unexpected("a grid")),
             Some(_) if grid.columns.is_some() => Ok(()),
             Some(size) => {
-                let end = self.text.trim_end().len();
                 let message =
                     format!("the input ends after {found} of the {} of `{}`", counted(size, "row"), self.name);
-                Err(Diagnostic::new(Code::MissingInput, message)
-                    .label(Span::new(end, end), "nothing follows this")
-                    .help("add the missing rows, or correct the size"))
+                Err(cut_short(self.text, message).help("add the missing rows, or correct the size"))
             }
         }
     }

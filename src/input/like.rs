@@ -73,15 +73,13 @@ impl<'a> Matcher<'a> {
 impl<'a> Scanner<'a> {
     pub fn like(&mut self, format: &Format<usize>, like: &Like) -> Read<Value> {
         let matcher = Matcher::new(&like.template);
-        let (Format::List(item, size) | Format::Set(item, size)) = format else {
-            return self.line_like(format, &matcher, like.holes.clone());
+        let (item, size) = match format {
+            Format::List(item, size) | Format::Set(item, size) if like.is_repeated => (item, *size),
+            _ => return self.line_like(format, &matcher, like.holes.clone()),
         };
-        if !like.is_repeated {
-            return self.line_like(format, &matcher, like.holes.clone());
-        }
         let (start, mut items) = (self.at, Vec::new());
         loop {
-            let next = self.next_line().filter(|_| !items.is_empty() && Some(items.len()) != *size);
+            let next = self.next_line().filter(|_| !items.is_empty() && Some(items.len()) != size);
             if let Some((line, Ok(holes))) = next.map(|line| (line, matcher.holes(line))) {
                 items.push(self.filled(item, &holes[like.holes.clone()])?);
                 self.at = self.span(line).end;

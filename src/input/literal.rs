@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::characters::{is_closer, is_mark, is_opener, is_quote, is_separator, narrow, shown};
-use super::scanner::{Read, Scanner, integer, wrong_size};
+use super::characters::{ends_word, is_closer, is_colon, is_mark, is_opener, is_quote, narrow, shown};
+use super::scanner::{Read, Scanner, check_size, integer};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::dedent;
+use crate::syntax::{ESCAPES, dedent, unescaped};
 use crate::value::{Format, Set, Value};
 use crate::words::counted;
 
@@ -26,7 +26,7 @@ impl<'a> Scanner<'a> {
     pub fn whole_literal(&mut self, format: &Format<usize>) -> Read<Value> {
         let value = self.literal(format)?;
         match self.peek() {
-            Some(next) if next != '\n' && !is_separator(next) => Err(self.unexpected("a comma or the line's end")),
+            Some(next) if !ends_word(next) => Err(self.unexpected("a comma or the line's end")),
             _ => Ok(value),
         }
     }
@@ -49,21 +49,13 @@ impl<'a> Scanner<'a> {
             Format::Tuple(parts) => self.parts(parts).map(Value::tuple),
             Format::Set(item, size) if matches!(**item, Format::Int) && self.next_word().contains("..") => {
                 let set = self.range()?;
-                match *size {
-                    Some(size) if size as u64 != set.len() => {
-                        Err(wrong_size(self.name, size, set.len(), "item", self.since(start)))
-                    }
-                    _ => Ok(Value::Set(set)),
-                }
+                check_size(self.name, *size, set.len(), "item", self.since(start))?;
+                Ok(Value::Set(set))
             }
             Format::List(item, size) | Format::Set(item, size) => {
                 let items = self.bracketed(&self.wanted(format), |this| this.literal(item))?;
-                match *size {
-                    Some(size) if size != items.len() => {
-                        Err(wrong_size(self.name, size, items.len(), "item", self.since(start)))
-                    }
-                    _ => self.collected(format, items, start),
-                }
+                check_size(self.name, *size, items.len() as u64, "item", self.since(start))?;
+                self.collected(format, items, start)
             }
             Format::Grid(grid) => self.literal_grid(grid),
             Format::Like(inner, _) => self.literal(inner),
@@ -73,7 +65,7 @@ impl<'a> Scanner<'a> {
 
     fn next_word(&self) -> &'a str {
         let rest = self.rest();
-        let ends = |c| c == '\n' || narrow(c) == ':' || is_separator(c) || is_opener(c) || is_closer(c);
+        let ends = |c| is_colon(c) || ends_word(c) || is_opener(c) || is_closer(c);
         &rest[..rest.find(ends).unwrap_or(rest.len())]
     }
 
@@ -146,7 +138,7 @@ impl<'a> Scanner<'a> {
         self.advance();
         let (opener, mut items) = (self.since(start), Vec::new());
         loop {
-            let gap = self.take_while(|c| c == '\n' || is_separator(c));
+            let gap = self.take_while(ends_word);
             if gap.matches(is_mark).count() > usize::from(!items.is_empty()) {
                 return Err(self.empty_field(gap));
             }
@@ -190,19 +182,11 @@ impl<'a> Scanner<'a> {
             if next == quote {
                 return Ok(text);
             }
-            text.push(match self.rest().chars().next() {
-                Some('n') => '\n',
-                Some('t') => '\t',
-                Some(c @ ('\\' | '"' | '\'')) => c,
-                _ => {
-                    return Err(Diagnostic::new(
-                        Code::BadInput,
-                        format!("a text in `{}` has an unknown escape", self.name),
-                    )
-                    .label(Span::new(stop, self.at), "starts an escape")
-                    .help(r#"the escapes are \n \t \\ \" and \'; write `\\` for a backslash"#));
-                }
-            });
+            let Some(escaped) = self.rest().chars().next().and_then(unescaped) else {
+                let error = Diagnostic::new(Code::BadInput, format!("a text in `{}` has an unknown escape", self.name));
+                return Err(error.label(Span::new(stop, self.at), "starts an escape").help(ESCAPES));
+            };
+            text.push(escaped);
             self.advance();
         }
     }

@@ -99,16 +99,13 @@ fn from_output(text: &str) -> Read<Vec<Vec<Step>>> {
 fn numbered_steps(text: &str, solution: &str) -> Read<Vec<Step>> {
     let mut places: FxHashMap<usize, Vec<Span>> = FxHashMap::default();
     for line in solution.lines().map(trimmed) {
-        for start in [0]
-            .into_iter()
-            .chain(line.match_indices(' ').map(|(at, _)| at + 1).filter(|&at| line[..at].ends_with("  ")))
-        {
+        let after_gaps = line.match_indices(' ').map(|(at, _)| at + 1).filter(|&at| line[..at].ends_with("  "));
+        for start in [0].into_iter().chain(after_gaps) {
             let rest = line[start..].trim_start_matches(|c: char| c.is_ascii_digit());
-            let number = line[start..line.len() - rest.len()].parse();
-            if let (Ok(number), Some(rest)) =
-                (number, rest.strip_prefix(". ").or(rest.strip_prefix('.').filter(|rest| rest.is_empty())))
-            {
-                places.entry(number).or_default().push(span_in(text, rest));
+            let Ok(number) = line[start..line.len() - rest.len()].parse() else { continue };
+            let step = if rest == "." { rest.get(1..) } else { rest.strip_prefix(". ") };
+            if let Some(step) = step {
+                places.entry(number).or_default().push(span_in(text, step));
             }
         }
     }
@@ -117,12 +114,10 @@ fn numbered_steps(text: &str, solution: &str) -> Read<Vec<Step>> {
     let steps: Vec<Step> =
         (1..=stated.unwrap_or(usize::MAX)).map_while(|number| places.remove(&number)).map(Step::Numbered).collect();
     if stated.map_or(places.contains_key(&(steps.len() + 2)), |stated| steps.len() < stated) {
-        return Err(Diagnostic::new(
-            Code::MissingInput,
-            format!("step {} of this solution is missing", steps.len() + 1),
-        )
-        .label(span_in(text, head), "the solution begins here")
-        .help("a terminal leaves the middle of a long solution out: send the output to a file"));
+        let message = format!("step {} of this solution is missing", steps.len() + 1);
+        return Err(Diagnostic::new(Code::MissingInput, message)
+            .label(span_in(text, head), "the solution begins here")
+            .help("a terminal leaves the middle of a long solution out: send the output to a file"));
     }
     Ok(steps)
 }
@@ -147,10 +142,8 @@ fn from_json(text: &str, span: Span, result: &Json, moves: &[Signature], enums: 
         let name = step["move"].as_str().unwrap_or_default();
         let index = moves.iter().position(|(own, _)| *own == name).ok_or_else(|| unknown_move(name, span, moves))?;
         let arguments = values_of(&step["args"], moves[index].1, enums).ok_or_else(|| {
-            let error = Diagnostic::new(
-                Code::BadInput,
-                format!("{} are not arguments for `{name}`", shown(&step["args"].to_string())),
-            );
+            let written = shown(&step["args"].to_string());
+            let error = Diagnostic::new(Code::BadInput, format!("{written} are not arguments for `{name}`"));
             error.label(span, "of other types").help("verify the output against the puzzle that gave it")
         })?;
         Ok(Step::Call(span, (index, arguments)))

@@ -2,7 +2,7 @@
 
 use super::caption::lacks_first_field;
 use super::characters::{
-    assignment, is_mark, is_opener, is_quote, is_separator, is_space, line_at, narrow, shown, trimmed,
+    assignment, ends_word, is_mark, is_opener, is_quote, is_separator, is_space, line_at, narrow, shown, trimmed,
 };
 use super::lead::Lead;
 use super::scanner::{Read, Scanner, too_large};
@@ -113,7 +113,7 @@ impl Scanner<'_> {
                 self.expect_more(format)?;
                 self.refuse_gap_before(self.at)?;
                 self.follows_single = true;
-                let word = self.take_while(|c| c != '\n' && !is_separator(c));
+                let word = self.take_while(|c| !ends_word(c));
                 if matches!(format, Format::Text) { self.stored_text(word) } else { self.single(word, format) }
             }
         }
@@ -165,7 +165,7 @@ impl Scanner<'_> {
     /// Tells `"hit", "cog"` from a line such as `"No" he said`.
     fn ends_quoted_line(&self) -> bool {
         let rest = self.rest().trim_start_matches(is_space);
-        let is_next_value = |c: char| c == '\n' || is_separator(c) || is_quote(c) || is_opener(c) || c.is_ascii_digit();
+        let is_next_value = |c: char| ends_word(c) || is_quote(c) || is_opener(c) || c.is_ascii_digit();
         rest.chars().next().is_none_or(is_next_value) || assignment(rest).is_some()
     }
 
@@ -242,12 +242,11 @@ impl Scanner<'_> {
                 false => self.peek() == opener && !is_one_word,
             };
             if opener.is_none() || self.at == start || !is_another {
-                return Err(Diagnostic::new(
-                    Code::BadInput,
-                    format!("this line is more than one item of `{}`", self.name),
-                )
-                .label(Span::new(self.at, line.end), "left over")
-                .help("write one item a line, or put each in brackets, with commas between; put a word that has brackets in quotes"));
+                let message = format!("this line is more than one item of `{}`", self.name);
+                let help = "write one item a line, or put each in brackets, with commas between; \
+                            put a word that has brackets in quotes";
+                let error = Diagnostic::new(Code::BadInput, message).label(Span::new(self.at, line.end), "left over");
+                return Err(error.help(help));
             }
             self.reserve(1)?;
         }
@@ -255,9 +254,8 @@ impl Scanner<'_> {
 
     /// From a line's end, moves into the next line if that carries the list on.
     fn enters_next_line(&mut self, item: &Format<usize>) -> bool {
-        let goes_on = self
-            .next_line()
-            .is_some_and(|line| !line.chars().all(is_separator) && self.carries_on(Lead::of(item), line));
+        let filled = self.next_line().filter(|line| !line.chars().all(is_separator));
+        let goes_on = filled.is_some_and(|line| self.carries_on(Lead::of(item), line));
         if goes_on {
             self.advance();
             self.take_while(is_space);

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::caption::{Captions, Place, Reading, is_comment, is_rule, name_in};
-use super::characters::{is_separator, is_space, line_at, narrowed, neighbours, shown, span_in, trimmed, words};
+use super::caption::{Captions, Place, Reading, is_comment, is_row, is_rule, name_in};
+use super::characters::{
+    ends_word, is_colon, is_separator, is_space, line_at, narrowed, neighbours, shown, span_in, trimmed, words,
+};
 use super::fields::Fields;
 use super::lead::Lead;
 use super::remarks::Remarks;
-use super::scanner::{File, Read, Scanner};
+use super::scanner::{File, Read, Scanner, cut_short};
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::syntax::ast::Cases;
 use crate::value::{Enums, Format, Grid, Value};
@@ -83,6 +85,8 @@ impl Reader {
             self.at = *start;
         }
         let is_alone = is_last && (last.is_none() || self.cases.is_none());
+        let is_numbers_or_pattern = matches!(Lead::of(format), Lead::Numbers | Lead::NumberRows(_) | Lead::Like(_));
+        let place = if is_alone || is_last && is_numbers_or_pattern { Place::BelowValue } else { Place::BeforeInput };
         let mut scanner = Scanner::new(&self.source.text, self.at, name, enums);
         scanner.follows_single =
             last.is_some_and(|(_, format, _)| format.is_single() && !matches!(format, Format::Text));
@@ -91,13 +95,7 @@ impl Reader {
             captions: &self.captions,
             fields: &self.fields,
             has_captions: !matches!(Lead::of(&self.instance.first), Lead::Words | Lead::Names),
-            place: if is_alone
-                || is_last && matches!(Lead::of(format), Lead::Numbers | Lead::NumberRows(_) | Lead::Like(_))
-            {
-                Place::BelowValue
-            } else {
-                Place::BeforeInput
-            },
+            place,
             terminator: self.terminator,
         });
         let value = scanner.named_value(format).map_err(|error| super::located(error, &self.source))?;
@@ -123,7 +121,7 @@ impl Reader {
         if self.instances == 0 {
             let lead = Lead::of(first);
             self.refuse_other_format(lead)?;
-            let is_usual = |line: &&str| !is_comment(line) && !is_rule(line) && lead.is_plainly_data(line);
+            let is_usual = |line: &&str| is_row(lead, line) && !is_rule(line);
             let text = &self.source.text;
             self.captions.usual = text.lines().find(is_usual).map_or(Span::default(), |line| span_in(text, line));
         }
@@ -151,13 +149,9 @@ impl Reader {
             }
             _ if is_over && self.instances == 0 => return Err(self.no_instance()),
             (Some(Cases::Until(until)), _) if is_over => {
-                let end = self.source.text.trim_end().len();
-                return Err(Diagnostic::new(
-                    Code::MissingInput,
-                    format!("the input ends without the line {}", shown(until)),
-                )
-                .label(Span::new(end, end), "nothing follows this")
-                .help("the file may be cut short; if it is whole, add that line, which `cases until` asks for"));
+                let message = format!("the input ends without the line {}", shown(until));
+                let help = "the file may be cut short; if it is whole, add that line, which `cases until` asks for";
+                return Err(cut_short(&self.source.text, message).help(help));
             }
             _ if is_over => return Ok(false),
             _ => {}
@@ -203,7 +197,7 @@ impl Reader {
         }
         let mut scanner = Scanner::new(&self.source.text, self.at, "cases counted", enums);
         scanner.skip_to_value();
-        let word = scanner.take_while(|c| c != '\n' && !is_separator(c));
+        let word = scanner.take_while(|c| !ends_word(c));
         let (span, number) = (scanner.span(word), scanner.single(word, &Format::Int).ok());
         let count = number.and_then(|number| u64::try_from(number.as_int()?).ok()).ok_or_else(|| {
             Diagnostic::new(Code::BadInput, format!("the input must start with a count, not {}", shown(word)))
@@ -218,7 +212,7 @@ impl Reader {
 
     fn finish_at_terminator(&mut self, line: Span) -> Read<bool> {
         let text = &self.source.text;
-        let rest = text[line.end..].trim_start_matches(|c| c == '\n' || is_separator(c));
+        let rest = text[line.end..].trim_start_matches(ends_word);
         if !rest.is_empty() {
             return Err(Diagnostic::new(Code::ExtraInput, "the input goes on after its closing line")
                 .label(span_in(text, line_at(rest, 0)), "left over")
@@ -302,7 +296,7 @@ impl Reader {
         if self.cases.is_none() {
             let name = self.skip_captions(&first);
             self.instance.name = self.instance.name.or(name.filter(|&(_, is_title)| is_title));
-            if !text[self.at..].chars().all(|c| c == '\n' || is_separator(c)) {
+            if !text[self.at..].chars().all(ends_word) {
                 return Err(self.left_over(self.line()));
             }
         }
@@ -343,7 +337,7 @@ impl Reader {
         let [above, _] = neighbours(text, line);
         match Lead::of(format) {
             Lead::Numbers if format.is_single() => false,
-            Lead::Words | Lead::Names => words(line).count() == words(above).count() && !line.contains([':', '：']),
+            Lead::Words | Lead::Names => words(line).count() == words(above).count() && !line.contains(is_colon),
             Lead::Characters(_) => {
                 trimmed(line).chars().count() == trimmed(above).chars().count()
                     && words(line).count() == words(above).count()
@@ -359,7 +353,7 @@ impl Reader {
             let error = Diagnostic::new(Code::ExtraInput, "the puzzle has no input to read this for");
             return error.label(span, "left over").help("remove it, or declare an `input` for it");
         };
-        let value = span_in(text, text[*start..span.start].trim_matches(|c| c == '\n' || is_separator(c)));
+        let value = span_in(text, text[*start..span.start].trim_matches(ends_word));
         let is_sized = matches!(
             format.plain(),
             Format::List(_, Some(_)) | Format::Set(_, Some(_)) | Format::Grid(Grid { rows: Some(_), .. })
@@ -372,11 +366,8 @@ impl Reader {
             (_, true) => "remove it; if it is a caption, start it with `;`",
             (_, false) => "remove it, or start the next instance on a line of its own",
         };
-        let error = Diagnostic::new(
-            Code::ExtraInput,
-            format!("the input goes on after `{name}`, the last value of an instance"),
-        );
-        let error = error.label(span, "left over").help(help);
+        let message = format!("the input goes on after `{name}`, the last value of an instance");
+        let error = Diagnostic::new(Code::ExtraInput, message).label(span, "left over").help(help);
         if value.of(text).contains('\n') { error } else { error.label(value, format!("read as `{name}`")) }
     }
 }

@@ -6,7 +6,7 @@ use super::characters::{
     is_closer, is_digit, is_invisible, is_mark, is_opener, is_separator, is_space, narrow, opens_remark, span_in,
     trimmed, words,
 };
-use super::scanner::{Read, integer, too_large, wrong_size};
+use super::scanner::{Read, check_size, integer, too_large};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits::MAX_ITEMS;
 use crate::value::{Cells, Grid, Value};
@@ -59,6 +59,11 @@ impl<'a> Alphabet<'a> {
         if c.is_ascii() { self.ascii >> c as u32 & 1 == 1 } else { self.listed.contains([c, narrow(c)]) }
     }
 
+    /// A cell other than a space.
+    pub fn shows(self, c: char) -> bool {
+        self.has(c) && !is_space(c)
+    }
+
     pub fn ignores(self, c: char) -> bool {
         let ignored = &self.grid.ignored;
         !ignored.is_empty() && ignored.contains([c, if is_space(c) { ' ' } else { narrow(c) }])
@@ -97,13 +102,11 @@ impl<'a> Alphabet<'a> {
         let stranger = line.rfind(|c| !self.allows(c));
         let mut starts = line.match_indices(is_space).map(|(at, space)| (&line[..at], &line[at + space.len()..]));
         let indent = line.len() - line.trim_start_matches(is_space).len();
+        let first_word = &line[..indent + line[indent..].find(is_separator).unwrap_or(0)];
         let is_remark = |&(row, rest): &(&str, &str)| {
+            let follows_one_word = || first_word.len() > indent + 1 && first_word.len() == row.trim_end().len();
             let is_sure = !rest.starts_with(|c| self.has(c))
-                || !self.is_padded()
-                    && stranger > Some(row.len())
-                    && line[indent..]
-                        .find(is_separator)
-                        .is_some_and(|end| end > 1 && indent + end == row.trim_end().len());
+                || !self.is_padded() && stranger > Some(row.len()) && follows_one_word();
             row.len() > indent && opens_remark(rest) && is_sure
         };
         starts.find(is_remark).map_or(line, |(row, _)| row)
@@ -179,12 +182,10 @@ impl<'a> Alphabet<'a> {
             _ => format!("`{cell}` (U+{:04X})", cell as u32),
         };
         let other_case = self.listed.chars().find(|c| c.to_lowercase().eq(cell.to_lowercase())).map(String::from);
-        Diagnostic::new(
-            Code::BadGrid,
-            format!("row {} of `{name}` holds {shown}, which is not one of its cells", row + 1),
-        )
-        .help(format!("its type allows only the characters \"{}\"; a caption can start with `;`", self.listed))
-        .did_you_mean(other_case.as_deref())
+        let message = format!("row {} of `{name}` holds {shown}, which is not one of its cells", row + 1);
+        Diagnostic::new(Code::BadGrid, message)
+            .help(format!("its type allows only the characters \"{}\"; a caption can start with `;`", self.listed))
+            .did_you_mean(other_case.as_deref())
     }
 
     /// Whether a line is nothing but decoration.
@@ -204,8 +205,8 @@ pub fn rows_of_text<'t>(text: &'t str, grid: &Grid<usize>) -> Vec<Row<'t>> {
 pub fn grid_of(name: &str, rows: &[Row], grid: &Grid<usize>) -> Read<Value> {
     let alphabet = Alphabet::of(grid);
     let whole = rows.first().zip(rows.last()).map_or(Span::default(), |(first, last)| first.span.to(last.span));
-    if let Some(size) = grid.rows.filter(|&size| size != rows.len() && grid.columns.is_none()) {
-        return Err(wrong_size(name, size, rows.len(), "row", whole));
+    if grid.columns.is_none() {
+        check_size(name, grid.rows, rows.len() as u64, "row", whole)?;
     }
     let is_indented = grid.cells == Cells::Characters && grid.columns.is_none();
     let indent_of = |row: &Row| row.text.chars().take_while(|&c| is_space(c)).filter(|&c| !is_invisible(c)).count();

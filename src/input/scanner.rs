@@ -4,7 +4,8 @@ use std::num::IntErrorKind;
 
 use super::caption::{Captions, Place, Reading, is_comment};
 use super::characters::{
-    is_closer, is_opener, is_separator, is_space, line_at, narrow, narrowed, opens_remark, shown, span_in, unquoted,
+    ends_word, is_closer, is_opener, is_separator, is_space, line_at, narrow, narrowed, opens_remark, shown, span_in,
+    unquoted,
 };
 use super::fields::Fields;
 use super::lead::Lead;
@@ -142,14 +143,10 @@ impl<'a> Scanner<'a> {
     pub fn collected(&self, format: &Format<usize>, items: Vec<Value>, start: usize) -> Read<Value> {
         let Format::Set(_, size) = format else { return Ok(Value::list(items)) };
         let set = Set::of(items);
-        match size.filter(|&size| size as u64 != set.len()) {
-            None => Ok(Value::Set(set)),
-            Some(size) => {
-                let span = self.span(self.since(start).of(self.text).trim());
-                Err(wrong_size(self.name, size, set.len(), "different item", span)
-                    .help("remove the repeat, or declare a list"))
-            }
-        }
+        let span = self.span(self.since(start).of(self.text).trim());
+        check_size(self.name, *size, set.len(), "different item", span)
+            .map_err(|error| error.help("remove the repeat, or declare a list"))?;
+        Ok(Value::Set(set))
     }
 
     pub fn span(&self, part: &str) -> Span {
@@ -209,12 +206,10 @@ impl<'a> Scanner<'a> {
     pub fn unexpected(&self, wanted: &str) -> Diagnostic {
         let rest = self.rest();
         let Some(first) = rest.chars().next().filter(|&c| c != '\n') else {
-            let end = self.text[..self.at].trim_end().len();
-            return Diagnostic::new(Code::MissingInput, format!("the input ends where `{}` needs {wanted}", self.name))
-                .label(Span::new(end, end), "nothing follows this")
+            return cut_short(&self.text[..self.at], format!("the input ends where `{}` needs {wanted}", self.name))
                 .help("add what is missing: values are read in the order of the puzzle's `input` lines");
         };
-        let is_mark = |c| c == '\n' || is_separator(c) || is_opener(c) || is_closer(c);
+        let is_mark = |c| ends_word(c) || is_opener(c) || is_closer(c);
         let word = &rest[..rest.find(is_mark).unwrap_or(rest.len()).max(first.len_utf8())];
         mismatch(self.name, wanted, word, self.span(word))
     }
@@ -248,11 +243,18 @@ pub fn mismatch(name: &str, wanted: &str, found: &str, span: Span) -> Diagnostic
         .help("values are read in the order of the puzzle's `input` lines, each as its type says")
 }
 
-pub fn wrong_size(name: &str, size: usize, found: impl ToString, noun: &str, span: Span) -> Diagnostic {
+/// Holds the number of a value's items, rows or cells to its `size`, if it has one.
+pub fn check_size(name: &str, size: Option<usize>, found: u64, noun: &str, span: Span) -> Read<()> {
+    let Some(size) = size.filter(|&size| size as u64 != found) else { return Ok(()) };
     let found = counted(found, noun);
-    Diagnostic::new(Code::BadInput, format!("`{name}` needs {}, but has {found}", counted(size, noun)))
-        .label(span, found)
-        .help(format!("give it as many {noun}s as the `size` in its type says"))
+    let error = Diagnostic::new(Code::BadInput, format!("`{name}` needs {}, but has {found}", counted(size, noun)));
+    Err(error.label(span, found).help(format!("give it as many {noun}s as the `size` in its type says")))
+}
+
+/// The error for a `text` that should go on.
+pub fn cut_short(text: &str, message: String) -> Diagnostic {
+    let end = text.trim_end().len();
+    Diagnostic::new(Code::MissingInput, message).label(Span::new(end, end), "nothing follows this")
 }
 
 pub fn too_large(name: &str, span: Span) -> Diagnostic {

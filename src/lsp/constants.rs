@@ -27,18 +27,15 @@ pub fn first_error(program: &Arc<Program>) -> Option<Diagnostic> {
 
 /// The value of the global with this number, whose name is at `declared`.
 pub fn value(document: &Document, index: usize, declared: Span) -> Option<String> {
-    let program = document
-        .checked()
-        .program
-        .clone()
-        .or_else(|| document.holds(declared).then(|| program_up_to(&document.source, declared))?)?;
+    let program = document.checked().program.clone().or_else(|| program_up_to(document, declared))?;
     let mut binding = Binding::new(program.clone());
     binding.advance(Some(index + 1), &Budget::new(limits()), &mut |_, _| Ok(None)).ok()?;
     Some(program.enums.within(binding.constants.globals.get(index)?, LONGEST_VALUE))
 }
 
 /// A name depends only on what is above it, so a mistake further down need not hide its value.
-fn program_up_to(source: &Source, declared: Span) -> Option<Arc<Program>> {
+fn program_up_to(document: &Document, declared: Span) -> Option<Arc<Program>> {
+    let source = Some(&document.source).filter(|_| document.holds(declared))?;
     let declarations = parse(source).declarations;
     let end = declarations.iter().map(|declaration| declaration.span.end).find(|&end| end >= declared.end)?;
     check(&Source::new(&source.name, &source.text[..end])).program

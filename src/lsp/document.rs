@@ -1,7 +1,7 @@
 //! One version of an open file, and the protocol's positions in it, which count UTF-16 units.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use gen_lsp_types::{Location, Position, Range, TextEdit, Uri};
@@ -35,21 +35,18 @@ impl Document {
 
     pub fn checked(&self) -> &Checked {
         self.checked.get_or_init(|| {
-            let neighbours = |user: &Source, name: &str| {
-                let own = Some(user.name.clone())
-                    .filter(|_| !std::ptr::eq(user, &*self.source))
-                    .or_else(|| path_of(&self.uri));
-                let path = own.map(|own| Path::new(&own).with_file_name(name)).filter(|path| path.is_file());
-                let is_small = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() <= MAX_PUZZLE_BYTES as u64);
-                Ok(path
-                    .filter(is_small)
-                    .and_then(|path| Some(Source::decode(path.to_str()?, &std::fs::read(&path).ok()?))))
-            };
-            check_with(
-                &self.source,
-                &Extras { neighbours: Some(&neighbours), with_mentions: true, ..Extras::default() },
-            )
+            let neighbours = |user: &Source, name: &str| Ok(self.file_beside(user, name));
+            let extras = Extras { neighbours: Some(&neighbours), with_mentions: true, ..Extras::default() };
+            check_with(&self.source, &extras)
         })
+    }
+
+    /// The file that a `use` in `user` names, if it can be read.
+    fn file_beside(&self, user: &Source, name: &str) -> Option<Arc<Source>> {
+        let own = if self.holds(user.whole()) { path_of(&self.uri)? } else { user.name.clone() };
+        let path = Path::new(&own).with_file_name(name);
+        let is_readable = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_PUZZLE_BYTES as u64);
+        if is_readable { Some(Source::decode(path.to_str()?, &std::fs::read(&path).ok()?)) } else { None }
     }
 
     /// The meanings of the name under the cursor or just before it: one for each time that its function was checked.

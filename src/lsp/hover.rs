@@ -33,14 +33,11 @@ pub fn at(document: &Document, offset: usize) -> Option<Hover> {
     types.dedup();
     let ty = if types.is_empty() { String::new() } else { format!(": {}", types.join(" or ")) };
     let (code, prose) = match (mention.declared, Builtin::named(name)) {
-        (Some(declared), _) => {
-            let comment = if mention.role.is_top_level() {
-                comment_on(document.source.holder(declared)?, declared.start)
-            } else {
-                ""
-            };
+        (Some(declared), _) if mention.role.is_top_level() => {
+            let comment = comment_on(document.source.holder(declared)?, declared.start);
             (format!("{comment}{}", declaration(document, mention, &ty)), "")
         }
+        (Some(_), _) => (declaration(document, mention, &ty), ""),
         (None, Some(builtin)) => (format!("{}{ty}", builtin.usage()), builtin.about()),
         (None, None) => {
             let about = VALUES.iter().chain(&RESULTS).find(|(known, _)| *known == name);
@@ -57,26 +54,15 @@ pub fn at(document: &Document, offset: usize) -> Option<Hover> {
 fn declaration(document: &Document, mention: &Mention, ty: &str) -> String {
     let (role, name) = (mention.role, mention.span.of(&document.source.text));
     let declared = mention.declared.unwrap_or(mention.span);
+    let value = || constants::value(document, mention.global?, declared);
     match role {
         Role::Function | Role::Proc => {
-            let rest = document
-                .source
-                .holder(declared)
-                .map_or("", |source| &source.text[declared.end..])
-                .trim_start()
-                .lines()
-                .next()
-                .unwrap_or_default();
-            let parameters = rest.split(['=', '{', '#']).next().unwrap_or_default().trim_end();
+            let rest = document.source.holder(declared).map_or("", |source| &source.text[declared.end..]);
+            let parameters = rest.trim_start().split(['=', '{', '#', '\n']).next().unwrap_or_default().trim_end();
             format!("{role} {name}{parameters}{ty}")
         }
-        Role::Const | Role::Param | Role::Input => {
-            match mention.global.and_then(|index| constants::value(document, index, declared)) {
-                Some(value) => format!("{role} {name}{ty} = {value}"),
-                None => format!("{role} {name}{ty}"),
-            }
-        }
-        Role::State | Role::Move | Role::Enum => format!("{role} {name}{ty}"),
+        Role::Const | Role::Param | Role::Input if let Some(value) = value() => format!("{role} {name}{ty} = {value}"),
+        Role::Const | Role::Param | Role::Input | Role::State | Role::Move | Role::Enum => format!("{role} {name}{ty}"),
         _ => format!("{name}{ty}  # {role}"),
     }
 }

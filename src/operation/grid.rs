@@ -62,10 +62,8 @@ fn last_column(cells: &Set) -> Option<i64> {
 pub fn grid(rows: &[Value]) -> Answer {
     let width = rows.first().map_or(0, Value::count);
     if let Some((index, row)) = rows.iter().enumerate().find(|(_, row)| row.count() != width) {
-        let error = Diagnostic::new(
-            Code::BadGrid,
-            format!("row {index} of this grid has {}, but row 0 has {width}", counted(row.count(), "cell")),
-        );
+        let message = format!("row {index} of this grid has {}, but row 0 has {width}", counted(row.count(), "cell"));
+        let error = Diagnostic::new(Code::BadGrid, message);
         return Err(error.help("make every row the same length"));
     }
     room_for_list(width.saturating_mul(rows.len() as u64))?;

@@ -321,10 +321,8 @@ pub fn slice(base: &Value, from: i64, to: i64, inclusive: bool) -> Answer {
     let (length, end) = (base.count(), i128::from(to) + i128::from(inclusive));
     if from < 0 || end < from.into() || end > length.into() {
         let what = if end < from.into() && from >= 0 { "runs backwards" } else { "is out of range" };
-        let error = Diagnostic::new(
-            Code::OutOfRange,
-            format!("the slice {from}{}{to} {what}", if inclusive { ".." } else { "..<" }),
-        );
+        let dots = if inclusive { ".." } else { "..<" };
+        let error = Diagnostic::new(Code::OutOfRange, format!("the slice {from}{dots}{to} {what}"));
         return Err(error.help(format!("it has {}, so a slice lies within 0..<{length}", counted(length, "item"))));
     }
     let (from, end) = (from as usize, end as usize);

@@ -20,15 +20,10 @@ impl<'a> Builder<'a> {
         }
         let kind = match rule {
             Rule::puzzle_decl => DeclarationKind::Puzzle(self.plain_text(&parts.one(Rule::text))),
-            Rule::enum_decl => {
-                let name = self.name(&parts.one(Rule::name));
-                DeclarationKind::Enum(name, parts.all(&[Rule::name]).iter().map(|value| self.name(value)).collect())
-            }
-            Rule::const_decl => {
-                DeclarationKind::Const(self.name(&parts.one(Rule::name)), self.next_expression(&mut parts))
-            }
+            Rule::enum_decl => DeclarationKind::Enum(self.next_name(&mut parts), self.names(&mut parts)),
+            Rule::const_decl => DeclarationKind::Const(self.next_name(&mut parts), self.next_expression(&mut parts)),
             Rule::param_decl | Rule::input_decl => DeclarationKind::Param {
-                names: parts.all(&[Rule::name]).iter().map(|name| self.name(name)).collect(),
+                names: self.names(&mut parts),
                 spec: parts.optional(Rule::type_spec).map(|spec| self.type_spec(spec)),
                 like: self.text_after(&mut parts, Rule::like),
                 default: self.optional_expression(&mut parts),
@@ -40,10 +35,7 @@ impl<'a> Builder<'a> {
                 None => Cases::Counted,
             }),
             Rule::fn_decl | Rule::proc_decl => DeclarationKind::Function(self.function(parts)),
-            Rule::use_decl => DeclarationKind::Use(
-                self.quoted(&parts.one(Rule::text)),
-                parts.all(&[Rule::name]).iter().map(|name| self.name(name)).collect(),
-            ),
+            Rule::use_decl => DeclarationKind::Use(self.quoted(&parts.one(Rule::text)), self.names(&mut parts)),
             Rule::objective_decl => DeclarationKind::Objective {
                 is_greatest: parts.has(Rule::kw_maximise),
                 value: self.next_expression(&mut parts),
@@ -54,7 +46,7 @@ impl<'a> Builder<'a> {
                 DeclarationKind::Legend(lines.into_iter().map(|line| self.legend_line(line)).collect())
             }
             Rule::state_decl => DeclarationKind::State {
-                name: self.name(&parts.one(Rule::name)),
+                name: self.next_name(&mut parts),
                 index: parts.optional(Rule::binder).map(|binder| self.binder(binder)),
                 domain: self.domain(parts.after(Rule::colon)),
                 start: self.next_expression(&mut parts),
@@ -63,20 +55,20 @@ impl<'a> Builder<'a> {
             Rule::move_decl => {
                 let parameters = self.within_chain_limit(parts.all(&[Rule::parameter]), "parameters");
                 DeclarationKind::Move {
-                    name: self.name(&parts.one(Rule::name)),
+                    name: self.next_name(&mut parts),
                     parameters: parameters.into_iter().map(|parameter| self.binder(parameter)).collect(),
-                    body: self.block(parts.one(Rule::block)),
+                    body: self.next_block(&mut parts),
                 }
             }
-            Rule::after_decl => DeclarationKind::After(self.block(parts.one(Rule::block))),
-            Rule::canonical_decl => DeclarationKind::Canonical(self.block(parts.one(Rule::block))),
+            Rule::after_decl => DeclarationKind::After(self.next_block(&mut parts)),
+            Rule::canonical_decl => DeclarationKind::Canonical(self.next_block(&mut parts)),
             Rule::avoid_decl => DeclarationKind::Avoid(self.next_expression(&mut parts)),
             Rule::goal_decl => DeclarationKind::Goal(self.next_expression(&mut parts)),
             Rule::estimate_decl => DeclarationKind::Estimate(self.next_expression(&mut parts)),
             Rule::show_decl => {
                 DeclarationKind::Show(self.next_expression(&mut parts), self.optional_expression(&mut parts))
             }
-            Rule::search_decl => DeclarationKind::Search(self.name(&parts.one(Rule::name))),
+            Rule::search_decl => DeclarationKind::Search(self.next_name(&mut parts)),
             Rule::assert_decl => {
                 DeclarationKind::Assert(self.next_expression(&mut parts), self.optional_expression(&mut parts))
             }
@@ -87,7 +79,7 @@ impl<'a> Builder<'a> {
                 name: parts.optional(Rule::text).map(|name| self.plain_text(&name)),
                 pack: self.text_after(&mut parts, Rule::pack),
                 settings: (parts.all(&[Rule::setting]).into_iter().map(Children::of))
-                    .map(|mut setting| (self.name(&setting.one(Rule::name)), self.next_expression(&mut setting)))
+                    .map(|mut setting| (self.next_name(&mut setting), self.next_expression(&mut setting)))
                     .collect(),
                 expect: self.next_expression(&mut parts),
             },
@@ -100,17 +92,20 @@ impl<'a> Builder<'a> {
         self.expression(parts.one(Rule::expression))
     }
 
+    pub(super) fn expressions(&mut self, parts: &mut Children<'a>) -> Vec<Expr> {
+        parts.all(&[Rule::expression]).into_iter().map(|node| self.expression(node)).collect()
+    }
+
     fn optional_expression(&mut self, parts: &mut Children<'a>) -> Option<Expr> {
         parts.optional(Rule::expression).map(|node| self.expression(node))
     }
 
     fn function(&mut self, mut parts: Children<'a>) -> Function {
-        let name = self.name(&parts.one(Rule::name));
-        let parameters =
-            parts.all(&[Rule::name, Rule::tuple_pattern]).into_iter().map(|node| self.pattern(node)).collect();
+        let name = self.next_name(&mut parts);
+        let parameters = self.patterns(&mut parts);
         let body = match self.optional_expression(&mut parts) {
             Some(value) => vec![Statement { span: value.span, kind: StatementKind::Return(Some(value)) }],
-            None => self.block(parts.one(Rule::block)),
+            None => self.next_block(&mut parts),
         };
         Function { is_proc: parts.has(Rule::kw_proc), name, parameters, body }
     }
@@ -146,7 +141,7 @@ impl<'a> Builder<'a> {
                 ignored: self.text_after(&mut parts, Rule::ignoring),
             }
         } else {
-            TypeKind::Named(self.name(&parts.one(Rule::name)))
+            TypeKind::Named(self.next_name(&mut parts))
         };
         TypeSpec { kind, size, span }
     }
@@ -173,7 +168,7 @@ impl<'a> Builder<'a> {
             head,
             symbols: parts.all(&[Rule::text]).iter().map(|symbol| self.quoted(symbol)).collect(),
             name: self.quoted(&look.one(Rule::text)),
-            words: look.all(&[Rule::name]).iter().map(|word| self.name(word)).collect(),
+            words: self.names(&mut look),
             texts: look.all(&[Rule::text]).iter().map(|text| self.quoted(text)).collect(),
             under,
         }
@@ -195,11 +190,8 @@ impl<'a> Builder<'a> {
             Rule::list_domain => {
                 let mut parts = Children::of(node);
                 let item = Box::new(self.domain(parts.0.remove(2)));
-                DomainKind::ListOf {
-                    item,
-                    length: self.next_expression(&mut parts),
-                    is_fixed: parts.has(Rule::kw_size),
-                }
+                let length = self.next_expression(&mut parts);
+                DomainKind::ListOf { item, length, is_fixed: parts.has(Rule::kw_size) }
             }
             Rule::tuple_domain => {
                 let mut parts = Children::of(node);

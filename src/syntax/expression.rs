@@ -24,20 +24,18 @@ impl<'a> Builder<'a> {
         if node.as_rule() == Rule::chain {
             return self.chain(node, span);
         }
-        let mut chains = Children::of(node).all(&[Rule::chain]);
-        if !self.deepen(chains.len() / 2, span) {
+        let chains = Children::of(node).all(&[Rule::chain]);
+        let levels = chains.len() / 2;
+        if !self.deepen(levels, span) {
             return Expr { kind: ExprKind::Invalid, span };
         }
-        let levels = chains.len() / 2;
-        let mut parts: Vec<Expr> = chains.drain(..).map(|chain| self.expression(chain)).collect();
+        let mut parts: Vec<Expr> = chains.into_iter().map(|chain| self.expression(chain)).collect();
         self.depth -= levels;
         let mut result = parts.pop().expect("an expression has a chain");
         while let (Some(condition), Some(then)) = (parts.pop(), parts.pop()) {
             let span = then.span.to(result.span);
-            result = Expr {
-                kind: ExprKind::If { then: then.into(), condition: condition.into(), otherwise: result.into() },
-                span,
-            };
+            let kind = ExprKind::If { then: then.into(), condition: condition.into(), otherwise: result.into() };
+            result = Expr { kind, span };
         }
         result
     }
@@ -84,8 +82,8 @@ impl<'a> Builder<'a> {
         let mut left = self.unary(rest);
         while let Some(node) = next_if(rest, |node| meaning(node).level() >= least) {
             let operator = self.operator(&node, left.span);
-            let right = self
-                .binary(rest, if operator == Operator::Power { Operator::NEGATE_LEVEL } else { operator.level() + 1 });
+            let right_level = if operator == Operator::Power { Operator::NEGATE_LEVEL } else { operator.level() + 1 };
+            let right = self.binary(rest, right_level);
             if operator.is_comparison() && rest.as_slice().first().is_some_and(|next| meaning(next).is_comparison()) {
                 left = self.comparisons(vec![left, right], vec![operator], rest);
                 continue;
@@ -173,13 +171,11 @@ impl<'a> Builder<'a> {
             rest.next();
             return Expr { kind: ExprKind::Int(i64::MIN), span };
         }
-        let operand = Box::new(
-            self.binary(rest, if node.as_str() == "not" { Operator::NOT_LEVEL } else { Operator::NEGATE_LEVEL }),
-        );
-        Expr {
-            span: span.to(operand.span),
-            kind: if is_not { ExprKind::Not(operand) } else { ExprKind::Negate(operand) },
-        }
+        let level = if node.as_str() == "not" { Operator::NOT_LEVEL } else { Operator::NEGATE_LEVEL };
+        let operand = Box::new(self.binary(rest, level));
+        let span = span.to(operand.span);
+        let kind = if is_not { ExprKind::Not(operand) } else { ExprKind::Negate(operand) };
+        Expr { kind, span }
     }
 
     pub(super) fn suffix(&mut self, base: Expr, node: Phrase<'a>) -> Expr {
@@ -221,8 +217,8 @@ impl<'a> Builder<'a> {
             }
             Rule::parens => {
                 let mut parts = Children::of(node);
-                let (has_comma, count) =
-                    (parts.has(Rule::comma), parts.0.iter().filter(|part| part.as_rule() == Rule::expression).count());
+                let has_comma = parts.has(Rule::comma);
+                let count = parts.0.iter().filter(|part| part.as_rule() == Rule::expression).count();
                 let names = self.labels(&mut parts, count, span);
                 match self.collection(Collection::List, parts, span) {
                     ExprKind::Collection(_, items) if !names.is_empty() => ExprKind::Record(items, names),
@@ -258,10 +254,9 @@ impl<'a> Builder<'a> {
             }
             (_, opener) => {
                 let mut items = Vec::new();
-                while let Some(next) = tokens.peek().filter(|next| !is_closer(next.of(text))) {
-                    match next.is_layout() || next.of(text) == "," {
-                        true => _ = tokens.next(),
-                        false => items.push(self.plain_item(tokens)),
+                while tokens.peek().is_some_and(|next| !is_closer(next.of(text))) {
+                    if tokens.next_if(|next| next.is_layout() || next.of(text) == ",").is_none() {
+                        items.push(self.plain_item(tokens));
                     }
                 }
                 span = span.to(tokens.next().expect(IS_WHOLE).span);
@@ -281,8 +276,7 @@ impl<'a> Builder<'a> {
     }
 
     fn collection(&mut self, collection: Collection, mut parts: Children<'a>, span: Span) -> ExprKind {
-        let mut items: Vec<Expr> =
-            parts.all(&[Rule::expression]).into_iter().map(|item| self.expression(item)).collect();
+        let mut items = self.expressions(&mut parts);
         let clauses = parts.all(&[Rule::for_clause, Rule::if_clause]);
         if clauses.is_empty() {
             return ExprKind::Collection(collection, items);
@@ -305,25 +299,19 @@ impl<'a> Builder<'a> {
     }
 
     fn integer(&mut self, digits: &str, span: Span) -> ExprKind {
-        if let Ok(value) = digits.parse() {
+        if let Ok(value) = digits.parse().or_else(|_| digits.replace('_', "").parse()) {
             return ExprKind::Int(value);
         }
         let plain = digits.replace('_', "");
-        let (message, help) = match plain.parse() {
-            Ok(value) => return ExprKind::Int(value),
-            Err(_) if plain.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') => {
-                ("this number is too large", "an int is at most 9223372036854775807")
-            }
-            Err(_) if plain.contains('.') => {
-                ("pz has no fractions", "use whole numbers, in a smaller unit; a range is `a..b`")
-            }
-            Err(_) if plain.starts_with("0x") || plain.starts_with("0b") => {
-                ("numbers are decimal", "write it with the digits 0 to 9")
-            }
-            Err(_) => (
-                "this is neither a number nor a name",
-                "write `2 * n` to multiply and `10 ** 6` for a power; a name starts with a letter",
-            ),
+        let (message, help) = if plain.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
+            ("this number is too large", "an int is at most 9223372036854775807")
+        } else if plain.contains('.') {
+            ("pz has no fractions", "use whole numbers, in a smaller unit; a range is `a..b`")
+        } else if plain.starts_with("0x") || plain.starts_with("0b") {
+            ("numbers are decimal", "write it with the digits 0 to 9")
+        } else {
+            let help = "write `2 * n` to multiply and `10 ** 6` for a power; a name starts with a letter";
+            ("this is neither a number nor a name", help)
         };
         self.report(Diagnostic::new(Code::BadNumber, message).label(span, "not an int").help(help));
         ExprKind::Invalid

@@ -1,8 +1,8 @@
 //! Recognises what people bring from other languages, and says how pz writes it.
 
-use super::tokens::{TokenKind, closer_of, indent, is_closer};
+use super::tokens::{TokenKind, indent, nesting};
 use super::wording::Mistake;
-use super::{DECLARATION_KEYWORDS, RESERVED, Rule, STATEMENT_KEYWORDS};
+use super::{RESERVED, Rule, STATEMENT_KEYWORDS};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
 pub fn foreign(span: Span, message: &str, help: &str) -> Option<Diagnostic> {
@@ -15,6 +15,11 @@ impl Mistake<'_> {
         let (found, here) = (self.ahead(0), self.found()?.span);
         let bracket = self.open.last().map_or("", |opener| opener.of(self.text));
         let after_value = self.expects(Rule::operator);
+        let follows_word = self.before.last().is_some_and(|last| last.kind == TokenKind::Word);
+        let ends_statement =
+            self.after.get(1).is_some_and(|next| next.is_layout()) || matches!(self.ahead(1), "" | "}" | ";");
+        let refuse = |message: &str, help: &str| foreign(here, message, help);
+        let lacks = |help: &str| refuse(&format!("pz has no `{found}`"), help);
         match found {
             "of" if self.behind(1) == "any" => Some(
                 Diagnostic::new(Code::Misplaced, "`any of` can only be the whole start value of a state variable")
@@ -27,86 +32,70 @@ impl Mistake<'_> {
                     .help("declare it with `input`"),
             ),
             "size" | "by" | "ignoring" if matches!(self.keyword(), "input" | "param") && self.behind(1) != ":" => Some(
-                Diagnostic::new(Code::Syntax, format!("`{found}` cannot stand here"))
-                    .label(here, "out of place")
-                    .help("a list or set takes `size n`; a grid's parts go in this order: `grid of \"01\" size 9 by 9 ignoring \"|\"`"),
+                Diagnostic::new(Code::Syntax, format!("`{found}` cannot stand here")).label(here, "out of place").help(
+                    "a list or set takes `size n`; a grid's parts go in this order: \
+                     `grid of \"01\" size 9 by 9 ignoring \"|\"`",
+                ),
             ),
             "=" | "=>" if bracket == "{" && self.expects(Rule::colon) => {
-                foreign(here, &format!("a table's entries are not written with `{found}`"), "write `{key: value}`")
+                refuse(&format!("a table's entries are not written with `{found}`"), "write `{key: value}`")
             }
-            "=" if bracket == "("
-                && self.behind(2) == ","
-                && self.before.last()?.kind == TokenKind::Word
-                && self.is_in_call() =>
-            {
-                foreign(here, "arguments are not given by name", "give them by position; to compare, write `==`")
+            "=" if bracket == "(" && self.behind(2) == "," && follows_word && self.is_in_call() => {
+                refuse("arguments are not given by name", "give them by position; to compare, write `==`")
             }
             "+" if self.expects_value() && self.text[here.end..].starts_with(char::is_alphanumeric) => {
-                foreign(here, "a number takes no `+` in front", "delete it")
+                refuse("a number takes no `+` in front", "delete it")
             }
-            "!" if after_value && self.ahead(1) == "in" => foreign(here, "pz has no `!in`", "write `not in`"),
+            "!" if after_value && self.ahead(1) == "in" => refuse("pz has no `!in`", "write `not in`"),
             "step" | "by" if after_value && self.before.iter().any(|token| token.of(self.text).starts_with("..")) => {
-                foreign(here, "a range has no step", "filter it: `{n for n in 0..10 if n % 2 == 0}`")
+                refuse("a range has no step", "filter it: `{n for n in 0..10 if n % 2 == 0}`")
             }
-            "=" if after_value && !self.expects(Rule::equals) => {
-                let help = "write `==` to compare";
-                Some(
-                    Diagnostic::new(Code::ForeignSyntax, "`=` assigns, and cannot stand in an expression")
-                        .label(here, "not a comparison")
-                        .help(help),
-                )
-            }
+            "=" if after_value && !self.expects(Rule::equals) => Some(
+                Diagnostic::new(Code::ForeignSyntax, "`=` assigns, and cannot stand in an expression")
+                    .label(here, "not a comparison")
+                    .help("write `==` to compare"),
+            ),
             "==" if self.expects(Rule::equals) && !after_value => Some(
                 Diagnostic::new(Code::Syntax, "`==` compares, and gives nothing a value")
                     .label(here, "expected `=`")
                     .help("write `=` to assign, or start the line with `require` to test"),
             ),
-            "=>" if after_value => {
-                foreign(here, "pz has no `=>`", "write `>=` to compare, or `not a or b` for \"a implies b\"")
-            }
-            ":=" => foreign(here, "pz has no `:=`", "write `=`; a new local is `let name = value`"),
-            "::" if bracket != "[" => foreign(here, "pz has no `::`", "write `Bank.near`, or just `near`"),
-            "++" if self.after.get(1).is_some_and(|next| next.is_layout())
-                || matches!(self.ahead(1), "" | "}" | ";")
-                || self.before.is_empty() =>
-            {
-                foreign(here, "pz has no `++`", "write `x += 1`")
-            }
-            "++" => foreign(here, "pz has no `++`", "join lists and texts with `+`; to count up, write `x += 1`"),
+            "=>" if after_value => lacks("write `>=` to compare, or `not a or b` for \"a implies b\""),
+            ":=" => lacks("write `=`; a new local is `let name = value`"),
+            "::" if bracket != "[" => lacks("write `Bank.near`, or just `near`"),
+            "++" if ends_statement || self.before.is_empty() => lacks("write `x += 1`"),
+            "++" => lacks("join lists and texts with `+`; to count up, write `x += 1`"),
             "-" if self.ahead(1) == "-" && !after_value => {
                 foreign(here.to(self.after[1].span), "pz has no `--`", "write `x -= 1`")
             }
-            ":" | "::" if bracket == "[" && !self.is_state_index() => foreign(
-                here,
+            ":" | "::" if bracket == "[" && !self.is_state_index() => refuse(
                 "a slice is not written with `:`",
-                "write `xs[a..<b]` with both ends, as in `xs[1..<len(xs)]`; see also `drop_first`, `drop_last` and `reversed`",
+                "write `xs[a..<b]` with both ends, as in `xs[1..<len(xs)]`; \
+                 see also `drop_first`, `drop_last` and `reversed`",
             ),
-            ".." | "..<" if bracket == "[" => foreign(here, "a slice needs both of its ends", "write `xs[0..<n]`"),
+            ".." | "..<" if bracket == "[" => refuse("a slice needs both of its ends", "write `xs[0..<n]`"),
             "]" if matches!(self.behind(1), ".." | "..<") => {
-                foreign(here, "a slice needs both of its ends", "write `xs[i..<len(xs)]`")
+                refuse("a slice needs both of its ends", "write `xs[i..<len(xs)]`")
             }
             ":" if self.expects_block() && !self.expects(Rule::equals) || self.behind(1) == "else" => {
                 self.python_block(here)
             }
-            "?" => foreign(here, "pz has no `? :`", "write `a if condition else b`"),
-            "\\" => foreign(
-                here,
+            "?" => refuse("pz has no `? :`", "write `a if condition else b`"),
+            "\\" => refuse(
                 "a line is not continued with `\\`",
                 "end the line with an operator, or put the expression in parentheses",
             ),
-            "is" if after_value => foreign(here, "pz has no `is`", "write `==` or `!=`"),
-            "mod" if after_value => foreign(here, "pz has no `mod`", "write `%`"),
-            "div" if after_value => foreign(here, "pz has no `div`", "write `//`"),
-            "xor" if after_value => foreign(here, "pz has no `xor`", "write `!=` for conditions, or `^` for sets"),
-            "to" if after_value => foreign(here, "a range is not written with `to`", "write `a..b`"),
-            "then" | "do" if self.expects_block() => {
-                foreign(here, &format!("pz has no `{found}`"), "put the statements between `{` and `}`")
-            }
+            "is" if after_value => lacks("write `==` or `!=`"),
+            "mod" if after_value => lacks("write `%`"),
+            "div" if after_value => lacks("write `//`"),
+            "xor" if after_value => lacks("write `!=` for conditions, or `^` for sets"),
+            "to" if after_value => refuse("a range is not written with `to`", "write `a..b`"),
+            "then" | "do" if self.expects_block() => lacks("put the statements between `{` and `}`"),
             "if" if self.expects_value() => {
-                foreign(here, "a choice between values starts with the first value", "write `a if condition else b`")
+                refuse("a choice between values starts with the first value", "write `a if condition else b`")
             }
             "if" | "when" | "where" if self.keyword() == "move" && self.open.is_empty() => {
-                foreign(here, "a move's condition goes inside it", "start its block with `require condition`")
+                refuse("a move's condition goes inside it", "start its block with `require condition`")
             }
             _ if after_value && !bracket.is_empty() && self.is_at_binder() => Some(
                 Diagnostic::new(Code::Syntax, "this comprehension lacks a `for`")
@@ -114,13 +103,11 @@ impl Mistake<'_> {
                     .help("write `[item for name in items]`; if these are two items, put a comma between them"),
             ),
             _ if self.behind(1) == "lambda" => {
-                foreign(here, "pz has no `lambda`", "use a comprehension, or declare a function with `fn`")
+                refuse("pz has no `lambda`", "use a comprehension, or declare a function with `fn`")
             }
-            _ if self.behind(1) == "." && self.after[0].kind == TokenKind::Number => foreign(
-                here,
-                "a tuple's parts are not numbered with `.`",
-                "write `t[0]`, or `.row` and `.col` for a cell",
-            ),
+            _ if self.behind(1) == "." && self.after[0].kind == TokenKind::Number => {
+                refuse("a tuple's parts are not numbered with `.`", "write `t[0]`, or `.row` and `.col` for a cell")
+            }
             _ => None,
         }
     }
@@ -138,7 +125,7 @@ impl Mistake<'_> {
     fn has_loose_in(&self) -> bool {
         let mut depth = 0;
         let words = self.before.iter().map(|token| token.of(self.text)).filter(|&word| {
-            depth += i32::from(closer_of(word).is_some()) - i32::from(is_closer(word));
+            depth += nesting(word);
             depth == 0
         });
         words.skip_while(|&word| word != ":").any(|word| word == "in")
@@ -164,6 +151,9 @@ impl Mistake<'_> {
         let instead = |help: &str| foreign(first, &format!("`{keyword}` does not start a declaration"), help);
         let missing =
             |message: &str, help: &str| Some(Diagnostic::new(Code::Syntax, message).label(here, "here").help(help));
+        let expects_type = self.expects(Rule::kw_of) || self.expects(Rule::type_spec);
+        // As in `goal: …` or `goal = …`.
+        let has_sign = self.before.len() == 1 && matches!(found, ":" | "=") && self.found().is_some();
         match keyword {
             "def" | "func" | "function" | "fun" => {
                 instead("write `fn name(a, b) = value`, or `fn name(a, b) { … return value }`")
@@ -199,37 +189,21 @@ impl Mistake<'_> {
                     .label(first, "outside any block")
                     .help("put it between the braces of a `move`; if it is there, a `}` above it is one too many"),
             ),
-            _ if self.before.len() == 1
-                && matches!(found, ":" | "=")
-                && DECLARATION_KEYWORDS.contains(&keyword)
-                && self.found().is_some() =>
+            "goal" | "maximise" | "minimise" | "maximize" | "minimize" | "avoid" | "show" | "estimate" | "answer"
+            | "puzzle" | "search" | "assert" | "test" | "cases"
+                if has_sign =>
             {
-                match keyword {
-                    "goal" | "maximise" | "minimise" | "maximize" | "minimize" | "avoid" | "show" | "estimate"
-                    | "answer" | "puzzle" | "search" | "assert" | "test" | "cases" => {
-                        foreign(here, &format!("`{keyword}` takes no `{found}`"), &format!("delete the `{found}`"))
-                    }
-                    _ => None,
-                }
+                foreign(here, &format!("`{keyword}` takes no `{found}`"), &format!("delete the `{found}`"))
             }
-            "param" | "input"
-                if matches!(found, "[" | "<") && (self.expects(Rule::kw_of) || self.expects(Rule::type_spec)) =>
-            {
-                foreign(
-                    here,
-                    &format!("a type is not written with `{found}`"),
-                    "write `list of int`, `set of text` or `grid of int`",
-                )
+            _ if has_sign => None,
+            "param" | "input" if matches!(found, "[" | "<") && expects_type => {
+                let help = "write `list of int`, `set of text` or `grid of int`";
+                foreign(here, &format!("a type is not written with `{found}`"), help)
             }
-            "state"
-                if found == "{" && self.before.len() == 1
-                    || found == "," && self.before.len() == 2 && keyword == "state" =>
-            {
-                missing(
-                    "each state variable has a declaration of its own",
-                    "start a line with `state` for each: `state x: 0..9 = 0`",
-                )
-            }
+            "state" if matches!((self.before.len(), found), (1, "{") | (2, ",")) => missing(
+                "each state variable has a declaration of its own",
+                "start a line with `state` for each: `state x: 0..9 = 0`",
+            ),
             "state" if found == "," && self.is_state_index() && self.expects(Rule::operator) => missing(
                 "a state table has one set of keys",
                 "take pairs apart: `[(r, c) in cells(3, 3)]`, or `[(a, b) in product(xs, ys)]`",
@@ -243,18 +217,10 @@ impl Mistake<'_> {
             "move" | "const" | "state" | "param" | "input" | "fn" | "proc" if self.has_broken_name() => {
                 missing("a name is one word, without quotes", "join its words with `_`, as in `fill_jug`")
             }
-            "test"
-                if self.found().is_some()
-                    && !self.tokens_of_line().any(|word| word == "expect")
-                    && found != ","
-                    && self.open.is_empty()
-                    && !self.expects(Rule::operator) =>
-            {
-                missing(
-                    "this test has no `expect`",
-                    "write `test expect condition`, or `test name = value expect condition`",
-                )
-            }
+            "test" if found != "," && self.lacks_expect() => missing(
+                "this test has no `expect`",
+                "write `test expect condition`, or `test name = value expect condition`",
+            ),
             "fn" if found == ":" && !self.open.is_empty() || found == "->" => {
                 foreign(here, "a function's types are not written", "leave them out: they come from each call")
             }
@@ -265,16 +231,10 @@ impl Mistake<'_> {
             "state" if found == "=" && self.expects(Rule::colon) && self.open.is_empty() => {
                 missing("this state variable has no domain", "say which values it can take: `state name: 0..9 = 0`")
             }
-            "state"
-                if self.expects(Rule::kw_max)
-                    && matches!(found, "=" | ")")
-                    && self.before.iter().any(|token| token.of(self.text) == "list") =>
-            {
-                missing(
-                    "a list in the state needs a length",
-                    "add `size n` for exactly n items, or `max n` for a stack or queue",
-                )
-            }
+            "state" if self.expects(Rule::kw_max) && matches!(found, "=" | ")") && self.follows("list") => missing(
+                "a list in the state needs a length",
+                "add `size n` for exactly n items, or `max n` for a stack or queue",
+            ),
             "state" if self.found().is_none() && self.expects(Rule::equals) && self.open.is_empty() => {
                 missing("this state variable has no start value", "add `= value`")
             }
@@ -301,11 +261,10 @@ impl Mistake<'_> {
             }
     }
 
-    /// The spellings of the tokens so far, and of the rest of their line.
-    fn tokens_of_line(&self) -> impl Iterator<Item = &str> {
-        self.before
-            .iter()
-            .chain(self.after.iter().take_while(|token| !token.is_layout()))
-            .map(|token| token.of(self.text))
+    /// Whether a test broke where its `expect` could stand, and has none on its line.
+    fn lacks_expect(&self) -> bool {
+        let mut rest_of_line = self.after.iter().take_while(|token| !token.is_layout());
+        let has_expect = self.follows("expect") || rest_of_line.any(|token| token.of(self.text) == "expect");
+        !has_expect && self.found().is_some() && self.open.is_empty() && !self.expects(Rule::operator)
     }
 }

@@ -18,7 +18,7 @@ use pest::iterators::Pair;
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_PUZZLE_BYTES};
 use grammar::{Grammar, Rule};
-pub use text::dedent;
+pub use text::{ESCAPES, dedent, unescaped};
 use tokens::Token;
 
 mod grammar {
@@ -182,6 +182,14 @@ impl<'a> Builder<'a> {
 
     fn name(&self, node: &Phrase) -> ast::Name {
         ast::Name { text: node.as_str().to_owned(), span: self.span(node) }
+    }
+
+    fn next_name(&self, parts: &mut Children) -> ast::Name {
+        self.name(&parts.one(Rule::name))
+    }
+
+    fn names(&self, parts: &mut Children) -> Vec<ast::Name> {
+        parts.all(&[Rule::name]).iter().map(|node| self.name(node)).collect()
     }
 
     /// Takes the names of a tuple's `count` parts, which has all of them or none.

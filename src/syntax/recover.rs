@@ -5,7 +5,7 @@ use pest::error::Error;
 
 use super::ast::{Block, Declaration, DeclarationKind, Name, Statement, StatementKind};
 use super::grammar::Grammar;
-use super::tokens::{Token, TokenKind, closer_of, indent, is_closer};
+use super::tokens::{Token, TokenKind, indent, nesting, unclosed};
 use super::wording::Mistake;
 use super::{Builder, DECLARATION_KEYWORDS, Phrase, RESERVED, Rule, STATEMENT_KEYWORDS};
 use crate::diagnostic::{Code, Diagnostic, Span, closest};
@@ -17,8 +17,7 @@ impl<'a> Builder<'a> {
         let mistake = Mistake::new(self.text, tokens, self.base, error);
         let mut depth = 0;
         let length = (1..tokens.len()).find(|&index| {
-            let passed = tokens[index - 1].of(self.text);
-            depth += i32::from(closer_of(passed).is_some()) - i32::from(is_closer(passed));
+            depth += nesting(tokens[index - 1].of(self.text));
             self.resumes_at(tokens, index, mistake.offset, depth == 0)
         });
         let length = length.unwrap_or(tokens.len());
@@ -127,12 +126,11 @@ impl<'a> Builder<'a> {
     /// A guess at what a broken declaration or statement would have declared.
     fn declared_names(&self, tokens: &[Token]) -> Vec<Name> {
         let keyword = tokens.first().map_or("", |first| first.of(self.text));
-        if [
+        let declares_nothing = [
             "move", "use", "legend", "maximise", "minimise", "maximize", "minimize", "goal", "avoid", "assert", "show",
             "test", "answer", "require", "if", "while",
-        ]
-        .contains(&keyword)
-        {
+        ];
+        if declares_nothing.contains(&keyword) {
             return Vec::new();
         }
         let starts_with = |count, word| tokens.iter().take(count).any(|token| token.of(self.text) == word);
@@ -192,9 +190,8 @@ impl<'a> Builder<'a> {
         let own = &tokens[..tokens.partition_point(|token| token.span.start < span.end)];
         let inner_lets = (1..own.len()).filter(|&index| own[index].of(self.text) == "let");
         let starts = [0].into_iter().chain(inner_lets);
-        StatementKind::Invalid(
-            starts.flat_map(|start| self.declared_names(&own[start..own.len().min(start + 64)])).collect(),
-        )
+        let names = starts.flat_map(|start| self.declared_names(&own[start..own.len().min(start + 64)]));
+        StatementKind::Invalid(names.collect())
     }
 
     pub(super) fn unclosed_block(&mut self, opener: Span, end: usize) {
@@ -213,14 +210,10 @@ impl<'a> Builder<'a> {
             }
         }
         let last = inside.iter().rfind(|token| !token.is_layout()).map_or(opener, |token| token.span);
-        let (brace, at, text) = match culprit {
-            Some((brace, closer)) => (brace, closer, "by its indent, this closes an outer block"),
-            None => (opener, last, "expected `}` after this"),
+        let error = match culprit {
+            Some((brace, closer)) => unclosed("{", brace, closer, "by its indent, this closes an outer block"),
+            None => unclosed("{", opener, last, "expected `}` after this"),
         };
-        let mut error = Diagnostic::new(Code::Unclosed, "this `{` is never closed").label(brace, "opened here");
-        if at != brace {
-            error = error.label(at, text);
-        }
         self.report(error.help("add a `}` where the block ends"));
     }
 }

@@ -25,10 +25,8 @@ pub fn repaired(source: &Source) -> (String, Vec<Token>, Vec<Diagnostic>) {
             index += 1;
             continue;
         };
-        text.replace_range(
-            span.start..span.end,
-            &format!("{mended}{}", " ".repeat(span.end - span.start - mended.len())),
-        );
+        let padding = " ".repeat(span.end - span.start - mended.len());
+        text.replace_range(span.start..span.end, &(mended + &padding));
         // Only the lines that were touched are scanned again.
         let end = text[span.end..].find('\n').map_or(text.len(), |at| span.end + at);
         let stale = tokens.partition_point(|token| token.span.start < end);
@@ -75,21 +73,21 @@ fn mend(text: &str, tokens: &[Token], index: usize, depth: usize) -> Option<(Spa
         let blank = rest[..length].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
         return Some((Span::new(start, start + length), blank, comment("/*")));
     }
+    let whole_line = Span::new(start, start + line.len());
     if rest.starts_with("//") {
-        return Some((
-            Span::new(start, start + line.len()),
-            String::new(),
-            comment("//").help("start a comment with `#`; `//` divides"),
-        ));
+        return Some((whole_line, String::new(), comment("//").help("start a comment with `#`; `//` divides")));
     }
     let starts_line = index == 0 || tokens[index - 1].kind == TokenKind::Newline;
     if starts_line && rest.starts_with("-- ") && !is_operand_due(text, &tokens[..index], depth) {
-        return Some((Span::new(start, start + line.len()), String::new(), comment("--")));
+        return Some((whole_line, String::new(), comment("--")));
     }
     if starts_line && rest.starts_with("```") {
-        let span = Span::new(start, start + line.len());
         let error = Diagnostic::new(Code::ForeignSyntax, "this Markdown fence is not part of the puzzle");
-        return Some((span, String::new(), error.label(span, "copied with the code").help("delete the line")));
+        return Some((
+            whole_line,
+            String::new(),
+            error.label(whole_line, "copied with the code").help("delete the line"),
+        ));
     }
     let first = rest.chars().next()?;
     if let Some((quote, closers)) = curly_quote(first) {

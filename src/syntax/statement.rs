@@ -35,6 +35,10 @@ impl<'a> Builder<'a> {
         block
     }
 
+    pub(super) fn next_block(&mut self, parts: &mut Children<'a>) -> Block {
+        self.block(parts.one(Rule::block))
+    }
+
     pub(super) fn statement(&mut self, node: Phrase<'a>) -> StatementKind {
         let rule = node.as_rule();
         let mut parts = Children::of(node);
@@ -53,12 +57,8 @@ impl<'a> Builder<'a> {
             }
             Rule::kw_break => StatementKind::Break,
             Rule::kw_continue => StatementKind::Continue,
-            Rule::for_stmt => {
-                StatementKind::For(self.binder(parts.one(Rule::binder)), self.block(parts.one(Rule::block)))
-            }
-            Rule::while_stmt => {
-                StatementKind::While(self.next_expression(&mut parts), self.block(parts.one(Rule::block)))
-            }
+            Rule::for_stmt => StatementKind::For(self.binder(parts.one(Rule::binder)), self.next_block(&mut parts)),
+            Rule::while_stmt => StatementKind::While(self.next_expression(&mut parts), self.next_block(&mut parts)),
             Rule::if_stmt => {
                 let conditions = self.within_chain_limit(parts.all(&[Rule::expression]), "branches");
                 let mut blocks = parts.all(&[Rule::block]).into_iter();
@@ -83,8 +83,7 @@ impl<'a> Builder<'a> {
 
     /// One expression, or several as a tuple.
     pub(super) fn values(&mut self, node: Phrase<'a>) -> Expr {
-        let items = Children::of(node).all(&[Rule::expression]).into_iter().map(|item| self.expression(item));
-        one_or_tuple(items.collect())
+        one_or_tuple(self.expressions(&mut Children::of(node)))
     }
 
     fn target(&mut self, node: Phrase<'a>) -> Expr {
@@ -112,9 +111,12 @@ impl<'a> Builder<'a> {
             return Pattern::Name(self.name(&node));
         }
         let span = self.span(&node);
-        let items = Children::of(node).all(&[Rule::name, Rule::tuple_pattern]);
-        let mut items: Vec<_> = items.into_iter().map(|item| self.pattern(item)).collect();
+        let mut items = self.patterns(&mut Children::of(node));
         if items.len() == 1 { items.remove(0) } else { Pattern::Tuple(items, span) }
+    }
+
+    pub(super) fn patterns(&mut self, parts: &mut Children<'a>) -> Vec<Pattern> {
+        parts.all(&[Rule::name, Rule::tuple_pattern]).into_iter().map(|node| self.pattern(node)).collect()
     }
 }
 

@@ -35,11 +35,9 @@ impl Mistake<'_> {
                 return Some(error.label(first, "a declaration").help(help));
             }
             _ if self.is_bare_value() => {
-                let error = Diagnostic::new(Code::Syntax, "a value by itself is not a statement")
-                    .label(first, "nothing is done with this");
-                return Some(
-                    error.help("in a function, start the line with `return`; in a move, assign it or `require` it"),
-                );
+                let error = Diagnostic::new(Code::Syntax, "a value by itself is not a statement");
+                let help = "in a function, start the line with `return`; in a move, assign it or `require` it";
+                return Some(error.label(first, "nothing is done with this").help(help));
             }
             _ => return None,
         };
@@ -64,24 +62,16 @@ impl Mistake<'_> {
             return foreign(at, &format!("pz has no `{}`", at.of(self.text)), "write `else if`");
         }
         if matches!(keyword, "let" | "for") && self.behind(1) == "mut" {
-            return foreign(
-                self.before.last()?.span,
-                "pz has no `mut`",
-                "delete it: every local may be assigned again",
-            );
+            let help = "delete it: every local may be assigned again";
+            return foreign(self.before.last()?.span, "pz has no `mut`", help);
         }
         if keyword == "let" && self.ahead(0) == ":" && self.open.is_empty() {
             return foreign(self.here(), "a local takes no type", "write `let name = value`");
         }
-        if keyword == "for"
-            && self.before.get(1).is_some_and(|token| token.of(self.text) == "(")
-            && self.before.len() <= 4
-        {
-            return foreign(
-                self.here(),
-                "this is not how pz writes a loop",
-                "write `for i in 0..<n { … }`, without parentheses",
-            );
+        let second = self.before.get(1).map_or("", |token| token.of(self.text));
+        if keyword == "for" && second == "(" && self.before.len() <= 4 {
+            let help = "write `for i in 0..<n { … }`, without parentheses";
+            return foreign(self.here(), "this is not how pz writes a loop", help);
         }
         if self.ahead(0) == "(" && self.behind(2) == "." && self.expects(Rule::equals) {
             let help = match self.behind(1) {

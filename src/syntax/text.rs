@@ -69,17 +69,11 @@ impl<'a> Builder<'a> {
     }
 
     fn escape(&mut self, escaped: char, span: Span) -> char {
-        match escaped {
-            'n' => return '\n',
-            't' => return '\t',
-            '\\' | '"' | '\'' => {}
-            _ => self.report(
-                Diagnostic::new(Code::BadText, format!("`\\{escaped}` is not an escape"))
-                    .label(span, "unknown escape")
-                    .help(r#"the escapes are \n \t \\ \" and \'; write `\\` for a backslash"#),
-            ),
-        }
-        escaped
+        unescaped(escaped).unwrap_or_else(|| {
+            let error = Diagnostic::new(Code::BadText, format!("`\\{escaped}` is not an escape"));
+            self.report(error.label(span, "unknown escape").help(ESCAPES));
+            escaped
+        })
     }
 
     pub(super) fn embedded_expression(&mut self, span: Span) -> Expr {
@@ -101,6 +95,18 @@ impl<'a> Builder<'a> {
         };
         self.report(error);
         Expr { kind: ExprKind::Invalid, span }
+    }
+}
+
+pub const ESCAPES: &str = r#"the escapes are \n \t \\ \" and \'; write `\\` for a backslash"#;
+
+/// What a character means after a backslash.
+pub fn unescaped(escaped: char) -> Option<char> {
+    match escaped {
+        'n' => Some('\n'),
+        't' => Some('\t'),
+        '\\' | '"' | '\'' => Some(escaped),
+        _ => None,
     }
 }
 

@@ -100,6 +100,18 @@ pub fn is_closer(symbol: &str) -> bool {
     matches!(symbol, ")" | "]" | "}")
 }
 
+/// How a symbol changes the number of open brackets.
+pub fn nesting(symbol: &str) -> i32 {
+    i32::from(closer_of(symbol).is_some()) - i32::from(is_closer(symbol))
+}
+
+/// The error for a bracket without a partner, whose lack shows at `noticed`.
+pub fn unclosed(bracket: &str, opened: Span, noticed: Span, why: &str) -> Diagnostic {
+    let error =
+        Diagnostic::new(Code::Unclosed, format!("this `{bracket}` is never closed")).label(opened, "opened here");
+    if noticed == opened { error } else { error.label(noticed, why) }
+}
+
 /// Refuses nesting that would overflow the stack of the parser or a later pass.
 pub fn too_deep(text: &str, tokens: &[Token]) -> Option<Diagnostic> {
     // For each open bracket, and for the level outside them all: the `of`s that the current type has stacked up.
@@ -120,9 +132,8 @@ pub fn too_deep(text: &str, tokens: &[Token]) -> Option<Diagnostic> {
         }
         if depth > MAX_NESTING {
             let error = Diagnostic::new(Code::TooLarge, format!("this is nested more than {MAX_NESTING} deep"));
-            return Some(
-                error.label(token.span, "one level too many").help("name the inner parts with `const`, `let` or `fn`"),
-            );
+            let help = "name the inner parts with `const`, `let` or `fn`";
+            return Some(error.label(token.span, "one level too many").help(help));
         }
     }
     None

@@ -3,9 +3,10 @@
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::ast::Operator;
-use super::tokens::{Token, TokenKind, closer_of, indent, is_closer};
+use super::tokens::{Token, TokenKind, closer_of, indent, is_closer, nesting, unclosed};
 use super::{DECLARATION_KEYWORDS, RESERVED, Rule, STATEMENT_KEYWORDS};
 use crate::diagnostic::{Code, Diagnostic, Span, closest};
+use crate::words::joined;
 
 pub struct Mistake<'a> {
     pub text: &'a str,
@@ -72,6 +73,11 @@ impl<'a> Mistake<'a> {
         self.first().map_or("", |token| token.of(self.text))
     }
 
+    /// Whether this word or symbol stands before the failure.
+    pub fn follows(&self, spelling: &str) -> bool {
+        self.before.iter().any(|token| token.of(self.text) == spelling)
+    }
+
     pub fn expects(&self, rule: Rule) -> bool {
         self.expected.contains(&rule)
     }
@@ -87,10 +93,8 @@ impl<'a> Mistake<'a> {
     /// The token at the failure, if it is on the same line as the one before.
     pub fn found(&self) -> Option<Token> {
         let token = self.after.first().copied().filter(|token| !token.is_layout())?;
-        self.before
-            .last()
-            .is_none_or(|last| !self.text[last.span.end..token.span.start].contains('\n'))
-            .then_some(token)
+        let gap = self.before.last().map_or("", |last| &self.text[last.span.end..token.span.start]);
+        if gap.contains('\n') { None } else { Some(token) }
     }
 
     pub fn here(&self) -> Span {
@@ -134,28 +138,25 @@ impl<'a> Mistake<'a> {
 
     /// For an expression that stands in no file.
     pub fn alone(&self) -> Diagnostic {
-        self.lexical().or_else(|| self.habit()).unwrap_or_else(|| {
-            let error = self.unexpected();
-            let is_vague = error
-                .help
-                .as_ref()
-                .is_some_and(|help| help.starts_with("the form is") || help.starts_with("a statement"));
-            if is_vague {
-                error.help("write an expression, as the puzzle would: `at == (0, 0) and fuel > 2`")
-            } else {
-                error
-            }
-        })
+        if let Some(error) = self.lexical().or_else(|| self.habit()) {
+            return error;
+        }
+        let error = self.unexpected();
+        let help = error.help.as_deref().unwrap_or_default();
+        let is_vague = help.starts_with("the form is") || help.starts_with("a statement");
+        if is_vague {
+            error.help("write an expression, as the puzzle would: `at == (0, 0) and fuel > 2`")
+        } else {
+            error
+        }
     }
 
     fn lexical(&self) -> Option<Diagnostic> {
         let token = self.after.iter().take(2).find(|token| token.kind == TokenKind::OpenText).or(self.after.first())?;
         let written = token.of(self.text);
         if token.kind == TokenKind::OpenText {
-            let is_prime = self
-                .before
-                .last()
-                .is_some_and(|last| last.kind == TokenKind::Word && last.span.end == token.span.start);
+            let last_word = self.before.last().filter(|last| last.kind == TokenKind::Word);
+            let is_prime = last_word.is_some_and(|word| word.span.end == token.span.start);
             let (message, help) = match written {
                 _ if is_prime && written.starts_with('\'') => {
                     ("a name cannot end in `'`", "assign to the variable itself; keep an old value with `let old = x`")
@@ -229,22 +230,19 @@ impl<'a> Mistake<'a> {
     /// Whether the innermost open bracket has its own partner further on.
     fn is_closed_later(&self, closer: &str) -> bool {
         let mut depth = 0;
-        for pair in
-            self.after.windows(2).map(|pair| (pair[0], pair[1])).chain(self.after.last().map(|&last| (last, last)))
-        {
-            let symbol = pair.0.of(self.text);
-            if closer_of(symbol).is_some() {
-                depth += 1;
-            } else if is_closer(symbol) && depth == 0 {
+        for (index, token) in self.after.iter().enumerate() {
+            let symbol = token.of(self.text);
+            if is_closer(symbol) && depth == 0 {
                 return symbol == closer;
-            } else if is_closer(symbol) {
-                depth -= 1;
-            } else if pair.0.kind == TokenKind::Newline
-                && pair.0.span.end == pair.1.span.start
-                && DECLARATION_KEYWORDS.contains(&pair.1.of(self.text))
+            }
+            let is_unindented = self.after.get(index + 1).is_some_and(|next| next.span.start == token.span.end);
+            if token.kind == TokenKind::Newline
+                && is_unindented
+                && DECLARATION_KEYWORDS.contains(&self.ahead(index + 1))
             {
                 break;
             }
+            depth += nesting(symbol);
         }
         false
     }
@@ -257,30 +255,20 @@ impl<'a> Mistake<'a> {
         if starts_line && (DECLARATION_KEYWORDS.contains(&found) || matches!(found, "let" | "require"))
             || !self.is_closed_later(closer)
         {
-            let mut error = Diagnostic::new(Code::Unclosed, format!("this `{open}` is never closed"))
-                .label(opener.span, "opened here");
-            if self.here() != opener.span {
-                error = error.label(
-                    self.here(),
-                    format!("expected `{closer}` {} this", if starts_line { "after" } else { "before" }),
-                );
-            }
-            return Some(error.help(format!("add the missing `{closer}`")));
+            let expected = format!("expected `{closer}` {} this", if starts_line { "after" } else { "before" });
+            return Some(
+                unclosed(open, opener.span, self.here(), &expected).help(format!("add the missing `{closer}`")),
+            );
         }
         let next = self.after.first().copied().filter(|&next| self.expects(Rule::comma) && self.starts_value(next))?;
-        self.keyword_meant().is_none().then(|| {
-            Diagnostic::new(Code::MissingComma, "missing comma?")
-                .label(
-                    next.span,
-                    if self.expects(Rule::operator) {
-                        "expected `,` or an operator before this"
-                    } else {
-                        "expected `,` before this"
-                    },
-                )
-                .label(opener.span, "in the brackets opened here")
-                .help("separate the items with commas")
-        })
+        if self.keyword_meant().is_some() {
+            return None;
+        }
+        let wanted = if self.expects(Rule::operator) { "`,` or an operator" } else { "`,`" };
+        let error = Diagnostic::new(Code::MissingComma, "missing comma?")
+            .label(next.span, format!("expected {wanted} before this"))
+            .label(opener.span, "in the brackets opened here");
+        Some(error.help("separate the items with commas"))
     }
 
     fn expected_keywords(&self) -> impl Iterator<Item = &'static str> {
@@ -332,11 +320,7 @@ impl<'a> Mistake<'a> {
         if is_complete {
             wanted.push(if self.expects(Rule::end) { "the end of the line" } else { "nothing more" }.to_owned());
         }
-        match wanted.split_last() {
-            None => "something else".to_owned(),
-            Some((last, [])) => last.clone(),
-            Some((last, rest)) => format!("{} or {last}", rest.join(", ")),
-        }
+        if wanted.is_empty() { "something else".to_owned() } else { joined(&wanted, "or") }
     }
 
     fn unexpected(&self) -> Diagnostic {
@@ -369,10 +353,7 @@ impl<'a> Mistake<'a> {
             format!("put a value before the `{found}`, or delete it")
         } else if self.before.is_empty() {
             "a statement is an assignment, or starts with a keyword such as `let`, `require` or `if`".to_owned()
-        } else if self.expects(Rule::kw_else)
-            && !self.expects(Rule::end)
-            && self.before.iter().any(|token| token.of(self.text) == "if")
-        {
+        } else if self.expects(Rule::kw_else) && !self.expects(Rule::end) && self.follows("if") {
             "a choice between values needs both: `a if condition else b`".to_owned()
         } else {
             format!("the form is {}", form_of(self.keyword()))

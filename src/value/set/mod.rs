@@ -57,10 +57,8 @@ impl Set {
             (Some(&Value::Int(first)), Some(&Value::Int(last))) if last.abs_diff(first) == items.len() as u64 - 1 => {
                 Set::Range(first, last)
             }
-            _ => match Region::of(&items) {
-                Some(region) => Set::Cells(region.into()),
-                None => Set::Items(Items::new(items).into()),
-            },
+            _ if let Some(region) = Region::of(&items) => Set::Cells(region.into()),
+            _ => Set::Items(Items::new(items).into()),
         }
     }
 
@@ -207,17 +205,12 @@ impl Set {
     pub fn keeping(&self, is_kept: &[bool]) -> Set {
         match self {
             _ if !is_kept.contains(&false) => self.clone(),
-            Set::Cells(region) => Set::Cells(match region.keeping(is_kept) {
-                Some(part) => part.into(),
-                None => return self.filter_ranks(is_kept),
-            }),
-            _ => self.filter_ranks(is_kept),
+            Set::Cells(region) if let Some(part) = region.keeping(is_kept) => Set::Cells(part.into()),
+            _ => {
+                let ranks = (0..).zip(is_kept).filter(|(_, is_kept)| **is_kept);
+                Set::sorted(ranks.map(|(rank, _)| self.nth(rank)).collect())
+            }
         }
-    }
-
-    fn filter_ranks(&self, is_kept: &[bool]) -> Set {
-        let ranks = (0..).zip(is_kept).filter(|(_, is_kept)| **is_kept);
-        Set::sorted(ranks.map(|(rank, _)| self.nth(rank)).collect())
     }
 
     /// The result of a bitwise operation on two small sets.

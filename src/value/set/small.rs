@@ -73,14 +73,9 @@ impl Small {
     pub fn rank(self, item: &Value) -> Option<u64> {
         let (_, bit) = place(item).filter(|(_, bit)| self.bits >> bit & 1 == 1)?;
         // A whole enum is so common that it is spared the counting.
-        Some(
-            if self.bits & self.bits.wrapping_add(1) == 0 {
-                bit
-            } else {
-                (self.bits & !(u128::MAX << bit)).count_ones()
-            }
-            .into(),
-        )
+        let has_no_gap = self.bits & self.bits.wrapping_add(1) == 0;
+        let rank = if has_no_gap { bit } else { (self.bits & !(u128::MAX << bit)).count_ones() };
+        Some(rank.into())
     }
 
     pub fn nth(self, rank: u64) -> Value {
