@@ -84,6 +84,9 @@ impl<'a> Checker<'a> {
                 let value = self.code(Context::Expect, |this| {
                     if *is_condition { this.condition(value) } else { this.expression(value).expr }
                 });
+                if *is_condition {
+                    self.usage.end_read = self.end_read_by(&value);
+                }
                 self.program.asked.push(value);
             }
             D::Use(..) => {}

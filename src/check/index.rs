@@ -1,4 +1,4 @@
-//! Checks `t[k]`, slices, `.row` and `Enum.value`.
+//! Checks `t[k]`, slices, `.row`, `Enum.value` and `start.NAME`.
 
 use super::builtin;
 use super::scope::{Meaning, Role};
@@ -116,6 +116,9 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn field(&mut self, base: &'a ast::Expr, field: &ast::Name, span: Span) -> Typed {
+        if matches!(&base.kind, ExprKind::Name(name) if self.means_the_start(name)) {
+            return self.at_the_start(field, span);
+        }
         let named_enum = match &base.kind {
             ExprKind::Name(name) if self.local(name).is_none() => match self.symbol(name).map(|symbol| &symbol.meaning)
             {

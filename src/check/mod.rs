@@ -16,6 +16,7 @@ mod mismatch;
 mod objective;
 mod operator;
 mod scope;
+mod start;
 mod statement;
 pub mod tree;
 mod types;
@@ -72,9 +73,10 @@ pub fn check_with(source: &Arc<Source>, extras: &Extras) -> Checked {
     if is_sound {
         diagnostics = checker.warnings();
         // What a used file or a variant leaves idle is nothing that the puzzle's writer could mend.
-        diagnostics.retain(|warning| match extras.changes_the_rules() {
-            true => warning.code == Code::ConstantGoal,
-            false => warning.span().is_some_and(|span| span.file == source.whole().file),
+        diagnostics.retain(|warning| match warning.code {
+            Code::EndState => true,
+            code if extras.changes_the_rules() => code == Code::ConstantGoal,
+            _ => warning.span().is_some_and(|span| span.file == source.whole().file),
         });
         checker.resolve_types();
         hoist::hoist(&mut checker.program);

@@ -453,7 +453,9 @@ impl<'a> Checker<'a> {
             }
         };
         let locals = self.body.locals.iter().rev().map(|local| local.name);
-        if let Some(help) = builtin::habit(name, is_called) {
+        if self.means_the_start(name) {
+            "`start.x` is the state variable `x` at the start".into()
+        } else if let Some(help) = builtin::habit(name, is_called) {
             help.into()
         } else if RESULTS.iter().any(|(result, _)| *result == name) && !is_called {
             match self.body.context {

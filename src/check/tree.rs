@@ -247,6 +247,11 @@ impl Expr {
         Expr { kind, span, ty: ty.into() }
     }
 
+    /// Whether it is known to have one value for an instance. That is known of the code that a search repeats.
+    pub fn is_constant(&self) -> bool {
+        matches!(self.kind, Kind::Value(_) | Kind::Global(_) | Kind::Cached(..))
+    }
+
     /// The expressions directly inside this one.
     pub fn parts(&self) -> Vec<&Expr> {
         match &self.kind {
@@ -346,4 +351,6 @@ pub enum ResultName {
     Answer,
     /// `answer` where it must have the type of the first `answer` expression.
     SolvedAnswer,
+    /// `start.NAME`, of the state variable with this number.
+    Start(usize),
 }

@@ -16,6 +16,8 @@ pub struct Usage<'a> {
     /// The state variables that a move assigns.
     pub changed: FxHashSet<usize>,
     pub constant_goal: Option<Span>,
+    /// The warning about a bare state variable in `--where`.
+    pub end_read: Option<Diagnostic>,
 }
 
 impl<'a> Usage<'a> {
@@ -34,7 +36,7 @@ impl<'a> Usage<'a> {
 
 impl Checker<'_> {
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
-        let Usage { declared, used, changed, constant_goal } = &self.usage;
+        let Usage { declared, used, changed, constant_goal, end_read } = &self.usage;
         let unused = declared.iter().filter(|(span, _)| !used.contains(span)).map(|(&span, (name, role))| {
             let help = match role.is_top_level() {
                 true => format!("remove it, or name it `_{name}`"),
@@ -56,6 +58,6 @@ impl Checker<'_> {
                 .label(span, "the same in every state")
                 .help("compare a state variable with what it should become")
         });
-        unchanged.chain(unused).chain(goal).collect()
+        unchanged.chain(unused).chain(goal).chain(end_read.clone()).collect()
     }
 }

@@ -55,6 +55,7 @@ pub fn test(args: &Test, console: &mut Console) {
             let stats = remarks.stats.iter().filter(|_| args.tuning.stats);
             stats.for_each(|line| console.remark(line));
             remarks.warnings.iter().for_each(|line| console.remark_once(line));
+            remarks.repeated_choice.iter().for_each(|warning| console.report(warning));
             outcome.unwrap_or_else(|failure| console.fail(&failure));
         }
     });

@@ -8,7 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 
 use super::progress;
 use crate::budget::Limit;
-use crate::diagnostic::{Diagnostic, Style};
+use crate::diagnostic::{Code, Diagnostic, Style};
 use crate::report::{Screen, json, text};
 use crate::run::Failure;
 
@@ -43,6 +43,8 @@ enum Stream {
     Err,
     /// Standard error, unless the same text has gone there this way before.
     Once,
+    /// Standard error, unless a warning with this code has gone there before.
+    FirstOf(Code),
 }
 
 pub struct Console {
@@ -114,7 +116,11 @@ impl Console {
         if diagnostic.is_error() {
             self.raise(Status::Error);
         }
-        if self.json { self.print_json(&json::diagnostic(diagnostic)) } else { self.draw(diagnostic) }
+        if self.json && !diagnostic.code.is_aside() {
+            self.print_json(&json::diagnostic(diagnostic))
+        } else {
+            self.draw(diagnostic)
+        }
     }
 
     pub fn fail(&mut self, failure: &Failure) {
@@ -130,7 +136,8 @@ impl Console {
     fn draw(&mut self, diagnostic: &Diagnostic) {
         let colour = AutoStream::choice(&std::io::stderr()) != ColorChoice::Never;
         let drawn = diagnostic.render(Style { colour, width: width_of(std::io::stderr()) });
-        self.send(Stream::Err, format!("{}\n\n", drawn.trim_end()));
+        let stream = if diagnostic.code.is_aside() { Stream::FirstOf(diagnostic.code) } else { Stream::Err };
+        self.send(stream, format!("{}\n\n", drawn.trim_end()));
     }
 
     fn send(&mut self, stream: Stream, text: String) {
@@ -138,11 +145,15 @@ impl Console {
             return held.push((stream, text));
         }
         static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        let is_new = |key: &str| SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(key.to_owned());
         let out = || std::io::stdout().lock();
         let written = progress::aside(|| {
             match stream {
-                Stream::Once if !SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(text.clone()) => Ok(()),
-                Stream::Err | Stream::Once => anstream::stderr().write_all(text.as_bytes()).or(Ok(())),
+                Stream::Once if !is_new(&text) => Ok(()),
+                Stream::FirstOf(code) if !is_new(code.name()) => Ok(()),
+                Stream::Err | Stream::Once | Stream::FirstOf(_) => {
+                    anstream::stderr().write_all(text.as_bytes()).or(Ok(()))
+                }
                 Stream::Raw => out().write_all(text.as_bytes()),
                 Stream::Out if AutoStream::choice(&std::io::stdout()) == ColorChoice::Never => {
                     out().write_all(without_colours(&text).as_bytes())

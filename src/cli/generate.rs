@@ -17,16 +17,13 @@ pub fn generate(args: &Generate, console: &mut Console) {
     let job = Job::new(&args.instances, &args.tuning, order.command(), Mode::Levels);
     Job { asked, is_streamed: true, is_bare: true, ..job }.run(console, |solver, _, console| {
         let mut found = 0;
+        let instance = solver.instance;
         let mut print = |solution: &Solution| {
-            let picture = Picture::of(solver.model, &solution.start, solver.budget);
-            let lines = picture.map_err(|fault| solver.fault_in(fault, &solution.start, &[]))?.lines();
+            let picture = Picture::of(instance.model, &solution.start, instance.budget);
+            let lines = picture.map_err(|fault| instance.fault_in(fault, &solution.start, &[]))?.lines();
             match args.json {
-                true => console.print_json(&json::level(solver.model, solution, &lines)),
-                false => console.print_raw(format!(
-                    "; {}\n{}\n\n",
-                    text::length(solver.instance, solution),
-                    lines.join("\n")
-                )),
+                true => console.print_json(&json::level(instance.model, solution, &lines)),
+                false => console.print_raw(format!("; {}\n{}\n\n", text::length(instance, solution), lines.join("\n"))),
             }
             found += 1;
             Ok(if found < args.count.get() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })

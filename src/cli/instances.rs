@@ -133,7 +133,9 @@ impl<'a> Job<'a> {
                         _ => Solver::new(instance, command, options)?,
                     };
                     let outcome = site.run(&mut solver, &mut console, |solver, console| answer(solver, case, console));
-                    solver.remarks().warnings.iter().for_each(|warning| console.remark_once(warning));
+                    let remarks = solver.remarks();
+                    remarks.warnings.iter().for_each(|warning| console.remark_once(warning));
+                    remarks.repeated_choice.iter().for_each(|warning| console.report(warning));
                     if self.tuning.stats {
                         stats(&solver, options).iter().for_each(|line| console.remark(line));
                     }

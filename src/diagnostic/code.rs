@@ -74,10 +74,17 @@ codes! {
     Unused "unused"
     UnchangedState "unchanged_state"
     ConstantGoal "constant_goal"
+    EndState "end_state"
+    RepeatedChoice "repeated_choice"
 }
 
 impl Code {
     pub fn is_warning(self) -> bool {
-        matches!(self, Code::Unused | Code::UnchangedState | Code::ConstantGoal)
+        matches!(self, Code::Unused | Code::UnchangedState | Code::ConstantGoal) || self.is_aside()
+    }
+
+    /// Whether it warns of a result, not of the file. It is said once in a run, and never among the results.
+    pub fn is_aside(self) -> bool {
+        matches!(self, Code::EndState | Code::RepeatedChoice)
     }
 }

@@ -35,6 +35,15 @@ impl<'a> Evaluator<'a> {
         result
     }
 
+    /// The range of the parameter that follows those with these arguments, repeats and all.
+    pub fn range_after(&mut self, movement: &Move, arguments: &[Value]) -> Fallible<Value> {
+        let inside = |this: &mut Self| {
+            movement.parameters.iter().zip(arguments).for_each(|(binder, item)| this.bind(&binder.pattern, item));
+            this.value(&movement.parameters[arguments.len()].range)
+        };
+        self.budget.enforce(|| self.framed(inside))
+    }
+
     fn choose(
         &mut self,
         movement: &Move,

@@ -86,6 +86,7 @@ fn unsolvable(model: &Model, proof: &Proof, answer: Json, visited: u64) -> Json 
     let program = &model.program;
     let (name, idle) = match proof {
         Proof::NoStart(idle) => ("no start", idle),
+        Proof::FalseConstant(part) => ("false constant", &Idle { moves: Vec::new(), goal_parts: vec![*part] }),
         Proof::EveryState(idle) => ("every state", idle),
         Proof::EveryPath(idle) => ("every path", idle),
         Proof::RuledOut(Argument::Invariants) => ("invariants", &Idle::default()),

@@ -58,6 +58,11 @@ pub fn proof(instance: Instance, proof: &Proof, visited: u64) -> String {
         Proof::EveryState(_) => {
             format!("proved by visiting {}, which is all that can be reached", counted(visited, "state"))
         }
+        Proof::FalseConstant(part) => {
+            let program = &instance.model.program;
+            let condition = one_line(&program.source.quote(program.goal_parts()[*part].span));
+            format!("the goal needs `{condition}`, which is false whatever the state")
+        }
         Proof::EveryPath(_) => "proved by trying every path".into(),
         Proof::RuledOut(Argument::Invariants) => {
             "proved from the rules, since no moves can bring the goal about".into()
@@ -89,7 +94,11 @@ pub fn verdict(
             format!("{GOOD}Solved{GOOD:#} in {}.{visited}\n", length(instance, solution))
         }
         Outcome::Unsolvable(why) => {
-            let visited = if matches!(why, Proof::NoStart(_) | Proof::EveryState(_)) { "" } else { &visited };
+            let visited = if matches!(why, Proof::NoStart(_) | Proof::FalseConstant(_) | Proof::EveryState(_)) {
+                ""
+            } else {
+                &visited
+            };
             format!("{BAD}No solution{BAD:#}: {}.{visited}\n", proof(instance, why, verdict.visited))
         }
         Outcome::Answered(_) => String::new(),

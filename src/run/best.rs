@@ -74,12 +74,14 @@ impl Solver<'_> {
 
     /// Finds every best solution, which `count` and `each_solution` then read.
     pub(super) fn optima(&mut self) -> Result<(Option<Optima>, Verdict), Failure> {
-        let found = self.search().map(|search| self.find_optima(search)).transpose()?.flatten();
+        let search = self.search().filter(|_| self.false_constant().is_none());
+        let found = search.map(|search| self.find_optima(search)).transpose()?.flatten();
         let Some(Counted { optima, best, count }) = found else {
             self.count = Some(BigUint::ZERO);
             return Ok((None, self.verdict_of(self.best_or_none(None))));
         };
         self.count = Some(count);
+        self.remarks.repeated_choice = self.repeated_choice(&optima, &best);
         Ok((Some(optima), self.verdict_of(self.best_or_none(Some(best)))))
     }
 

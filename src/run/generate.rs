@@ -6,6 +6,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::{Command, Failure, Instance, Options, Solution, Solver};
+use crate::diagnostic::Diagnostic;
 use crate::search::{Fenced, Graph, NO_WAY, Search};
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,8 @@ struct Trials<'s> {
     options: &'s Options,
     take: Take<'s>,
     states: u64,
+    /// The first warning that a count in the condition has given.
+    repeated_choice: Option<Diagnostic>,
 }
 
 impl Trials<'_> {
@@ -49,7 +52,9 @@ impl Trials<'_> {
         self.states += if solver.is_start_avoided() { 0 } else { verdict.visited.saturating_sub(1) };
         let Some(solution) = verdict.solution() else { return Ok(ControlFlow::Continue(())) };
         for condition in &model.program.asked {
-            if !solver.with_results(condition, Some(solution), &mut model.evaluator(budget))?.is_true() {
+            let is_met = solver.with_results(condition, Some(solution), &mut model.evaluator(budget))?.is_true();
+            self.repeated_choice = self.repeated_choice.take().or(solver.remarks.repeated_choice.take());
+            if !is_met {
                 return Ok(ControlFlow::Continue(()));
             }
         }
@@ -119,12 +124,14 @@ impl Trials<'_> {
 impl Solver<'_> {
     /// Gives `take` distinct starts that can be solved and meet the file's asked condition, until it has enough or they
     /// run out. This solver's own starts are not used.
-    pub fn generate(&self, order: Order, take: Take) -> Result<(), Failure> {
-        let mut trials = Trials { instance: self.instance, options: self.options, take, states: 0 };
+    pub fn generate(&mut self, order: Order, take: Take) -> Result<(), Failure> {
+        let mut trials =
+            Trials { instance: self.instance, options: self.options, take, states: 0, repeated_choice: None };
         let outcome = match order {
             Order::Random { seed } => trials.draw(seed),
             Order::Hardest => trials.hardest(),
         };
+        self.remarks.repeated_choice = trials.repeated_choice;
         // A bound that one start's search proved says nothing of the others.
         outcome.map_err(|failure| match failure {
             Failure::Limit(progress) => Failure::limit(progress.limit, self.budget),

@@ -15,6 +15,7 @@ mod instance;
 mod large;
 mod objective;
 mod plan;
+mod repeats;
 mod replay;
 mod results;
 mod solve;
@@ -32,6 +33,7 @@ use num_bigint::BigUint;
 use crate::budget::{Account, Limits};
 use crate::check::tree::Aim;
 use crate::codegen::{CodeCache, Engine, Space};
+use crate::diagnostic::Diagnostic;
 use crate::guidance::{Pace, Shelf, Weight};
 use crate::search::{Fenced, Search, Stop, Strategy};
 pub use batch::{Watch, for_each_case};
@@ -98,6 +100,8 @@ pub struct Remarks {
     pub stats: Vec<String>,
     /// What the user should hear of even without that.
     pub warnings: Vec<String>,
+    /// The warning that a count has taken equal items of a list for one choice.
+    pub repeated_choice: Option<Diagnostic>,
 }
 
 /// Answers questions about one instance. Each search runs at most once.
@@ -157,6 +161,7 @@ impl<'a> Solver<'a> {
         Remarks {
             stats: [self.space.stats(), self.remarks.stats.clone()].concat(),
             warnings: self.space.warning().into_iter().chain(self.remarks.warnings.clone()).collect(),
+            repeated_choice: self.remarks.repeated_choice.clone(),
         }
     }
 

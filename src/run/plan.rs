@@ -193,6 +193,7 @@ fn needs(instance: Instance, command: Command) -> Vec<Need> {
         ResultName::States | ResultName::Depth | ResultName::Goals => None,
         ResultName::Solved | ResultName::Answer | ResultName::SolvedAnswer => Some(Need::Verdict),
         ResultName::Steps | ResultName::Cost | ResultName::Path | ResultName::Gain => Some(Need::Solution),
+        ResultName::Start(_) => instance.model.has_choice_of_start().then_some(Need::Solution),
         ResultName::Solutions => Some(Need::Count),
         ResultName::DeadEnds | ResultName::Reached => Some(Need::Survey),
     }));

@@ -67,6 +67,12 @@ impl<'a> Solver<'a> {
         evaluator: &mut Evaluator<'a>,
     ) -> Result<(), Failure> {
         use ResultName::*;
+        if let Start(variable) = name
+            && !self.model.has_choice_of_start()
+        {
+            evaluator.results.push((name, self.model.layout.value(variable, &self.model.start)));
+            return Ok(());
+        }
         let is_of_a_solution = !matches!(name, States | Depth | Goals | Solutions | DeadEnds | Reached);
         let verdict =
             if is_of_a_solution && given.is_none() && !self.is_question() { Some(self.solve()?) } else { None };
@@ -91,6 +97,7 @@ impl<'a> Solver<'a> {
                     .label(span, "more than 9223372036854775807");
                 self.failure(error.help("`pz solve --count` prints a number of any size").into())
             })?),
+            Start(variable) => self.model.layout.value(variable, &solved()?.start),
             Gain => Value::Int(solved()?.gain),
             DeadEnds => Value::Int(self.dead_ends()? as i64),
             Reached => {

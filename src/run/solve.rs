@@ -21,6 +21,7 @@ impl Solver<'_> {
             (Method::NoSearch, _) if self.is_question() => return self.answer(None).map(Outcome::Answered),
             (Method::NoSearch, _) => return Err(Failure::Error(no_goal(&self.model.program))),
             (_, None) => return Ok(Outcome::Unsolvable(Proof::NoStart(self.idle()))),
+            _ if let Some(part) = self.false_constant() => return Ok(Outcome::Unsolvable(Proof::FalseConstant(part))),
             (_, Some(search)) => search,
         };
         match self.plan.method {
@@ -70,8 +71,22 @@ impl Solver<'_> {
         match solution {
             Some(solution) => Outcome::Solved { solution, doubt: None },
             None if self.is_start_avoided() => Outcome::Unsolvable(Proof::NoStart(self.idle())),
+            None if let Some(part) = self.false_constant() => Outcome::Unsolvable(Proof::FalseConstant(part)),
             None => Outcome::Unsolvable(Proof::EveryState(self.idle())),
         }
+    }
+
+    /// The part that is false, among those at the head of the goal that read no state. A file that has an `assert` of
+    /// the state, or only `goal false`, is searched all the same, since it may be meant to check every state.
+    pub(super) fn false_constant(&self) -> Option<usize> {
+        let program = &self.model.program;
+        let parts = program.goal_parts();
+        if parts.len() < 2 || !program.asserts.is_empty() {
+            return None;
+        }
+        let mut evaluator = self.model.evaluator(self.budget);
+        let constants = parts.iter().take_while(|part| part.is_constant());
+        constants.map_while(|part| evaluator.holds(part).ok()).position(|holds| !holds)
     }
 
     pub(super) fn verdict_of(&self, outcome: Outcome) -> Verdict {

@@ -90,9 +90,10 @@ fn expectation(
     let mut solver = Solver::new(Instance { model, budget }, command, options)?;
     let mut evaluator = model.evaluator(budget);
     let verdict = solver.with_results(&test.expect, None, &mut evaluator);
-    let Remarks { stats, warnings } = solver.remarks();
+    let Remarks { stats, warnings, repeated_choice } = solver.remarks();
     remarks.stats = stats;
     remarks.warnings.extend(warnings);
+    remarks.repeated_choice = remarks.repeated_choice.take().or(repeated_choice);
     if verdict?.is_true() {
         return Ok(());
     }

@@ -27,6 +27,8 @@ pub enum Outcome {
 pub enum Proof {
     /// Each start is avoided, or an `any of` has nothing to choose from.
     NoStart(Idle),
+    /// The part of the goal with this number reads no state, and is false.
+    FalseConstant(usize),
     EveryState(Idle),
     EveryPath(Idle),
     RuledOut(crate::guidance::Argument),

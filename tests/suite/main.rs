@@ -23,5 +23,6 @@ mod real_size;
 mod released;
 mod spill;
 mod strategies;
+mod surprises;
 mod threads;
 mod tools;
