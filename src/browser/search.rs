@@ -20,7 +20,8 @@ pub fn solve(request: &Json) -> Reply {
         let remarks = solver.remarks();
         outcome["visited"] = verdict.visited.into();
         outcome["remarks"] = remarks.stats.into();
-        outcome["warnings"] = remarks.warnings.into();
+        let repeated_choice = remarks.repeated_choice.map(|warning| warning.render(Default::default()));
+        outcome["warnings"] = remarks.warnings.into_iter().chain(repeated_choice).collect();
         Ok(outcome)
     })
 }

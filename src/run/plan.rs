@@ -72,7 +72,7 @@ impl Plan {
     pub fn new(instance: Instance, command: Command, options: &Options) -> Result<Plan, Diagnostic> {
         let program = &*instance.model.program;
         if let Some(error) = needs(instance, command).into_iter().find_map(|need| refusal(need, program, options)) {
-            return Err(error.within(&program.source));
+            return Err(error);
         }
         let strategy = named_strategy(program, options).unwrap_or(match (&program.estimate, program.cost) {
             _ if options.place == Place::Site => Strategy::Bfs,
@@ -125,6 +125,7 @@ fn refusal(need: Need, program: &Program, options: &Options) -> Option<Diagnosti
             .label(span, "this has a search of its own")
             .help("let pz choose")
             .command_line_help("leave out `--search` and `--weight`")
+            .within(&program.source)
     };
     Some(match (need, program.aim) {
         (Survey, _) if is_at_site => needs_memory("a question about every state"),
@@ -139,6 +140,7 @@ fn refusal(need: Need, program: &Program, options: &Options) -> Option<Diagnosti
                 .label(span, "this seeks something else")
                 .help("draw levels at random, and keep those that meet a condition")
                 .command_line_help("leave out `--hardest`, and say what you want with `--where`")
+                .within(&program.source)
         }
         (_, Aim::Richest(_)) if is_at_site => needs_memory("a search for the greatest `gain`"),
         (_, Aim::Richest(span)) if is_chosen => has_own_search("the greatest `gain`", span),

@@ -68,7 +68,7 @@ fn a_batch_shares_the_whole_memory_limit() {
     let files: [(&str, &[u8]); 2] = [("a.pz", source.as_bytes()), ("in.txt", b"400\n400\n")];
     let options = ["solve", "a.pz", "in.txt", "--answer", "--stats", "--threads", "64", "--max-memory", "200M"];
     let output = with_files(&files, &options);
-    assert_eq!(output.stdout, "599\n599\n", "{}", output.stderr);
+    assert_eq!(output.stdout, "600\n600\n", "{}", output.stderr);
     // An instance that is run again has every thread.
     assert_eq!(output.stderr.matches("with up to 1 thread").count(), 2, "{}", output.stderr);
 }

@@ -44,7 +44,7 @@ export class SolvePanel extends SearchPanel {
     this.#replay = new Replay(outcome);
     fill(this.result, [
       make("p", { className: "verdict", role: "status" }, make("strong", { className: status }, verdict), effort),
-      ...warnings.map((warning) => make("p", { className: "unknown" }, warning)),
+      ...warnings.map((warning) => make("pre", { className: "answer unknown", tabIndex: 0 }, warning)),
       answer !== undefined &&
         make("pre", { className: "answer", tabIndex: 0 }, `Answer: ${answer.includes("\n") ? "\n" : ""}${answer}`),
       this.#replay.element,

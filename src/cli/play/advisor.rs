@@ -30,6 +30,9 @@ pub struct Advisor<'scope, 'env> {
     pub stats: Vec<String>,
 }
 
+/// A verdict, and the lines for `--stats`.
+type Found = (Arc<Verdict>, Vec<String>);
+
 struct Question {
     state: Vec<u64>,
     is_asked: bool,
@@ -38,7 +41,7 @@ struct Question {
 struct Search<'scope> {
     question: Question,
     cancel: Arc<AtomicBool>,
-    thread: ScopedJoinHandle<'scope, Result<(Arc<Verdict>, Vec<String>), Failure>>,
+    thread: ScopedJoinHandle<'scope, Result<Found, Failure>>,
 }
 
 impl<'scope, 'env> Advisor<'scope, 'env> {
