@@ -4,7 +4,7 @@
 //! the process count against one limit, and each is released when its owner is dropped.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::Limit;
 use crate::host::default_memory;
@@ -22,6 +22,7 @@ pub(super) struct Ledger {
     pub limit: Option<u64>,
     pub held: AtomicU64,
     pub peak: AtomicU64,
+    pub has_run_short: AtomicBool,
 }
 
 pub struct Account {
@@ -40,6 +41,7 @@ impl Account {
         let is_small = self.ledger.limit.is_none() && total < SMALL_SEARCH;
         if !is_small && total > self.limit() - (self.limit() / 4).min(MOST_SET_ASIDE) {
             BOOKED_BY_PROCESS.fetch_sub(bytes, Relaxed);
+            self.ledger.has_run_short.store(true, Relaxed);
             return Err(Limit::Memory(self.limit()));
         }
         self.bytes += bytes;

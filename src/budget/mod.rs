@@ -122,7 +122,8 @@ impl Budget {
 
     /// A budget of its own for a side search of at most this many states, which ends when this one does.
     pub fn capped(&self, max_states: u64) -> Budget {
-        Budget { started: self.started, ..Budget::new(Limits { max_states: Some(max_states), ..self.limits.clone() }) }
+        let limits = Limits { max_states: Some(max_states), ..self.limits.clone() };
+        Budget { started: self.started, ledger: self.ledger.clone(), ..Budget::new(limits) }
     }
 
     pub fn limits(&self) -> &Limits {
@@ -262,7 +263,13 @@ impl Budget {
         self.started.elapsed()
     }
 
+    /// Whether memory was ever refused, even if the work then found a way to go on.
+    pub fn has_run_short(&self) -> bool {
+        self.ledger.has_run_short.load(Relaxed)
+    }
+
     pub fn out_of_memory(&self) -> Limit {
+        self.ledger.has_run_short.store(true, Relaxed);
         Limit::Memory(self.limits.memory())
     }
 

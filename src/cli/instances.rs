@@ -141,7 +141,8 @@ impl<'a> Job<'a> {
                     }
                     outcome
                 });
-                let wants_memory = matches!(outcome, Err(Failure::Limit(Progress { limit: Limit::Memory(_), .. })));
+                let wants_memory = budget.has_run_short()
+                    || matches!(outcome, Err(Failure::Limit(Progress { limit: Limit::Memory(_), .. })));
                 outcome.unwrap_or_else(|failure| self.fail(failure, &program, case, &budget, &mut console));
                 (console, wants_memory)
             };

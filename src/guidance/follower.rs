@@ -34,7 +34,10 @@ pub fn solve(request: Request, strategy: Strategy, log: &mut Log) -> Result<Opti
     };
     let searches: Vec<Box<Plain>> = vec![Search { problem: &sampled, ..search }.begin(strategy)?, Box::new(follower)];
     match Turns::new(searches, request.pace.first_turn).finish() {
-        Err(Stop::Limit(Limit::Memory(_))) if has_taken_memory => search.solve(strategy),
+        Err(Stop::Limit(Limit::Memory(_))) if has_taken_memory => {
+            request.shelf.clear();
+            search.solve(strategy)
+        }
         outcome => outcome,
     }
 }
@@ -87,8 +90,12 @@ impl Resumable for Follower<'_> {
                 self.log.note_misfit(&misfit, model, budget);
                 Ok(Turn::Withdrawn)
             }
-            Setback::Stop(Stop::Limit(limit @ (Limit::Memory(_) | Limit::States(_)))) => {
+            // Even when the time is up, the plain search may have an answer that it has not yet given.
+            Setback::Stop(Stop::Limit(limit @ (Limit::Memory(_) | Limit::States(_) | Limit::Time(_)))) => {
                 self.note_stats();
+                if matches!(limit, Limit::Memory(_)) {
+                    self.request.shelf.clear();
+                }
                 self.log.stats.push(format!("guidance: given up, because {limit}"));
                 Ok(Turn::Withdrawn)
             }

@@ -47,6 +47,11 @@ impl Shelf {
         kept.push(stock.clone());
         Ok((stock, false))
     }
+
+    /// Gives the tables' memory back, as soon as no search uses them.
+    pub fn clear(&self) {
+        lock(&self.kept).clear();
+    }
 }
 
 impl fmt::Debug for Shelf {

@@ -28,7 +28,7 @@ impl Watch {
 
 /// Runs `work` on each case and gives the results to `emit`, in order. An error in reading is returned after them.
 ///
-/// Instances that run side by side draw on the one memory limit. `work` also says whether it ran out of memory; that
+/// Instances that run side by side draw on the one memory limit. `work` also says whether it ran short of memory; that
 /// instance then runs again alone, so no result depends on the number of threads.
 pub fn for_each_case<R: Send>(
     cases: Cases,
@@ -54,6 +54,7 @@ pub fn for_each_case<R: Send>(
             return result;
         }
         let _alone = memory.write();
+        options.shelf.clear();
         work(&case, options, true).0
     };
     let next = || cases.lock().ok()?.next();

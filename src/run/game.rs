@@ -12,7 +12,7 @@ pub struct Position {
     /// The legal moves. There are none once the game is won.
     pub moves: Vec<Played>,
     pub is_won: bool,
-    /// Of `maximise` or `minimise`.
+    /// Of `maximise` or `minimise`, in a state where a solution may end.
     pub value: Option<Value>,
 }
 
@@ -36,10 +36,11 @@ impl Position {
     pub fn of(instance: Instance, state: &[u64], steps: &[Played]) -> Result<Position, Failure> {
         let Instance { model, budget } = instance;
         // A search for the best value goes on past goals, and so may the player.
-        let is_won = !matches!(model.program.aim, Aim::BestValue(_)) && instance.is_goal(state, steps)?;
+        let is_goal = instance.is_goal(state, steps)?;
+        let is_won = is_goal && !matches!(model.program.aim, Aim::BestValue(_));
         let moves = if is_won { Ok(Vec::new()) } else { model.moves(state, budget) };
         let moves = moves.map_err(|fault| instance.fault_in(fault, state, steps))?;
-        let objective = model.program.objective.as_ref();
+        let objective = model.program.objective.as_ref().filter(|_| is_goal || model.program.goal.is_none());
         let value = objective.and_then(|objective| model.evaluator_in(state, budget).evaluate(&objective.value).ok());
         Ok(Position { moves, is_won, value })
     }

@@ -49,6 +49,14 @@ enum Need {
     Hardest,
 }
 
+/// Which branches of an expression count, by what the params alone decide.
+#[derive(Clone, Copy, PartialEq)]
+enum Branches {
+    All,
+    Possible,
+    Certain,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
     /// The file seeks no state.
@@ -71,7 +79,12 @@ pub struct Plan {
 impl Plan {
     pub fn new(instance: Instance, command: Command, options: &Options) -> Result<Plan, Diagnostic> {
         let program = &*instance.model.program;
-        if let Some(error) = needs(instance, command).into_iter().find_map(|need| refusal(need, program, options)) {
+        let refused =
+            |branches| needs(instance, command, branches).into_iter().find_map(|need| refusal(need, program, options));
+        // Work that is kept on disk is too dear to risk. Elsewhere, a result in doubt is refused only if it is reached.
+        let branches = if options.place == Place::Site { Branches::Possible } else { Branches::Certain };
+        // Telling branches apart evaluates their conditions, so it is done only where it matters.
+        if let Some(error) = refused(Branches::All).and_then(|_| refused(branches)) {
             return Err(error);
         }
         let strategy = named_strategy(program, options).unwrap_or(match (&program.estimate, program.cost) {
@@ -169,7 +182,7 @@ pub fn no_goal(program: &Program) -> Diagnostic {
         .within(source)
 }
 
-fn needs(instance: Instance, command: Command) -> Vec<Need> {
+fn needs(instance: Instance, command: Command, branches: Branches) -> Vec<Need> {
     let program = &instance.model.program;
     let mut names = Vec::new();
     let mut needs = match command {
@@ -183,12 +196,12 @@ fn needs(instance: Instance, command: Command) -> Vec<Need> {
     };
     match command {
         Command::Solve | Command::Answer | Command::Replay => names.push(ResultName::Answer),
-        Command::Evaluate(all) => all.iter().for_each(|one| name_results(instance, one, &mut names)),
+        Command::Evaluate(all) => all.iter().for_each(|one| name_results(instance, one, branches, &mut names)),
         _ => {}
     }
     if names.contains(&ResultName::Answer) || names.contains(&ResultName::SolvedAnswer) {
         for answer in program.answer.iter().chain(&program.answer_unsolved) {
-            name_results(instance, answer, &mut names);
+            name_results(instance, answer, branches, &mut names);
         }
     }
     needs.extend(names.into_iter().filter_map(|name| match name {
@@ -202,8 +215,8 @@ fn needs(instance: Instance, command: Command) -> Vec<Need> {
     needs
 }
 
-/// Adds the results that an expression may come to ask for. A branch that the params rule out asks for none.
-fn name_results(instance: Instance, expression: &Expr, names: &mut Vec<ResultName>) {
+/// Adds the results that these branches of an expression ask for.
+fn name_results(instance: Instance, expression: &Expr, branches: Branches, names: &mut Vec<ResultName>) {
     let truth = |condition: &Expr| {
         let mut own = Vec::new();
         name_every_result(condition, &mut own);
@@ -212,19 +225,23 @@ fn name_results(instance: Instance, expression: &Expr, names: &mut Vec<ResultNam
     };
     let parts = expression.parts();
     let reached = match &expression.kind {
+        _ if branches == Branches::All => return name_every_result(expression, names),
+        Kind::Comprehension(_) if branches == Branches::Certain => &parts[1..2],
         Kind::Result(_) | Kind::Comprehension(_) => return name_every_result(expression, names),
         Kind::If(_) => match truth(parts[0]) {
             Some(true) => &parts[1..2],
             Some(false) => &parts[2..],
+            None if branches == Branches::Certain => &parts[..1],
             None => &parts[..],
         },
         Kind::And(_) | Kind::Or(_) => {
             let deciding = matches!(expression.kind, Kind::Or(_));
-            &parts[..parts.iter().position(|part| truth(part) == Some(deciding)).unwrap_or(parts.len())]
+            let is_last = |part: &&Expr| truth(part).map_or(branches == Branches::Certain, |truth| truth == deciding);
+            parts.split_inclusive(is_last).next().unwrap_or_default()
         }
         _ => &parts[..],
     };
-    reached.iter().for_each(|part| name_results(instance, part, names));
+    reached.iter().for_each(|part| name_results(instance, part, branches, names));
 }
 
 fn name_every_result(expression: &Expr, names: &mut Vec<ResultName>) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Explored, Failure, Solver};
+use crate::budget::Account;
 use crate::eval::{Reached, Wanted};
 use crate::model::layout::Layout;
 use crate::search::{self, Exploration, Graph, NO_WAY, Search, Stop};
@@ -13,6 +14,7 @@ pub struct Survey {
     layout: Layout,
     states: Vec<u64>,
     level_ends: Vec<usize>,
+    account: Account,
     /// `None` unless they were asked for. They are empty where they equal the steps.
     costs: Option<Vec<i64>>,
     to_goal: Option<Vec<i64>>,
@@ -52,10 +54,15 @@ impl Solver<'_> {
             layout: self.model.layout.clone(),
             states: Vec::new(),
             level_ends: Vec::new(),
+            account: self.budget.account(),
             costs: wanted.costs.then(Vec::new),
             to_goal: wanted.to_goal.then(Vec::new),
         };
-        self.everywhere(|search| self.fill(&mut survey, search))?;
+        self.everywhere(|search| {
+            self.fill(&mut survey, search)?;
+            let figures: usize = survey.costs.iter().chain(&survey.to_goal).map(Vec::len).sum();
+            Ok(survey.account.charge(8 * (survey.states.len() + figures))?)
+        })?;
         Ok(self.survey.insert(Arc::new(survey)).clone())
     }
 
