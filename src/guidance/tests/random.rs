@@ -1,153 +1,520 @@
-//! Seeded puzzles that are small enough to list in full, and mix every way of moving a piece.
+//! Seeded puzzles that fit guidance, are small enough to list in full, and mix every way of moving a piece.
+//!
+//! A puzzle is one theme, and often a gadget that its moves work as well. In their texts, each `#` becomes a number
+//! from 0 to 3, and each `?` a large one that depends on `variant`.
 
 use fastrand::Rng;
 
-/// A group of variables, and the moves, conditions and goals that use them. `#` stands for a number from 0 to 3.
+/// A group of variables, and the ways to use them.
 struct Theme {
-    state: &'static str,
-    moves: &'static [&'static str],
+    setting: &'static str,
+    /// One of these declares the variables.
+    states: &'static [&'static str],
+    /// One of these is the first move, which alone reaches many states. A move lacks its name and its last brace.
+    main_moves: &'static [&'static str],
+    other_moves: &'static [&'static str],
+    /// What a move may do before it works the gadget.
+    errands: &'static [&'static str],
     conditions: &'static [&'static str],
+    /// None of these holds in a start.
+    avoids: &'static [&'static str],
     goals: &'static [&'static str],
+    /// Each is 0 in a goal of its own, and no move changes it by more than 1.
+    distances: &'static [&'static str],
+    /// Each keeps the meaning of all the above.
+    canonicals: &'static [&'static str],
+    /// Whether it has so many states that it takes no gadget.
+    is_large: bool,
 }
 
-const THEMES: [Theme; 8] = [
-    Theme {
-        state: "state row: list of 0..4 size 5 = [#, 4, #, 0, #]",
-        moves: &[
-            "(k in 2..5) { row = reversed(row[0..<k]) + row[k..<5]",
-            "(i in 0..3) { row[i], row[i + 1] = row[i + 1], row[i]",
-            " { row = drop_first(row) + [first(row)]",
-            "(d in {-1, 1}) { let at = find(row, 4); require at + d in 0..4; row[at], row[at + d] = row[at + d], 4",
-            "(i in 0..2) { require row[i] < row[i + 2]; row[i], row[i + 2] = row[i + 2], row[i]",
-            " { row[#], row[4] = row[4], row[#]; require 4 in row",
-        ],
-        conditions: &["row[#] != #", "row[#] <= row[4]", "count(v > 1 for v in row[0..2]) < 3", "# not in row[0..1]"],
-        goals: &["row[#] == 4", "row[0..1] == [0, 4]", "row == sorted(row)", "all(row[i] <= row[i + 1] for i in 0..3)"],
+const PLAIN: Theme = Theme {
+    setting: "",
+    states: &[],
+    main_moves: &[],
+    other_moves: &[],
+    errands: &[""],
+    conditions: &[],
+    avoids: &[],
+    goals: &[],
+    distances: &[],
+    canonicals: &[],
+    is_large: false,
+};
+
+const PERMUTATION: Theme = Theme {
+    states: &[
+        "state row: list of 0..5 size 6 = shuffled(0..5, ?)",
+        "state row: list of 0..5 size 6 = shuffled([0, 0, 1, #, 4, 5], ?)",
+        "state row: list of 0..5 size 6 = any of [shuffled(0..5, ?), shuffled(0..5, ?), shuffled(0..5, ?)]",
+    ],
+    main_moves: &[
+        "(k in 2..6) { row = reversed(row[0..<k]) + row[k..<6]",
+        "(i in 0..4) { row[i], row[i + 1] = row[i + 1], row[i]",
+        "(i in 0..3) { row[i], row[i + 1], row[i + 2] = row[i + 1], row[i + 2], row[i]",
+        "(d in {-3, -1, 1, 3}) { let at = find(row, 5); require at + d in 0..5; row[at], row[at + d] = row[at + d], 5",
+    ],
+    other_moves: &[
+        " { row = drop_first(row) + [first(row)]",
+        "(i in 0..3) { require row[i] < row[i + 2]; row[i], row[i + 2] = row[i + 2], row[i]",
+        " { let i = #; row[i], row[4] = row[4], row[i]; require 4 in row",
+    ],
+    conditions: &["row[#] != #", "row[#] <= row[4]", "count(v > 1 for v in row[0..2]) < 3", "# not in row[0..1]"],
+    goals: &[
+        "row[#] == 4 and row[5] == 0",
+        "row[0..2] == [0, 4, 1]",
+        "row == sorted(row)",
+        "row == [0, 1, 2, 3, 4, 5]",
+        "all(row[i] >= row[i + 1] for i in 0..4)",
+    ],
+    ..PLAIN
+};
+
+const TILES: Theme = Theme {
+    setting: "const board = cells(2, 3)",
+    states: &[
+        "state tile[c in board]: 0..5 = shuffled(0..5, ?)[c.row * 3 + c.col]\nstate gap: board = find(tile, 0)",
+        "state tile[c in board]: 0..5 = shuffled([0, 1, 1, 2, 3, 5], ?)[c.row * 3 + c.col]
+         state gap: board = find(tile, 0)",
+    ],
+    main_moves: &[
+        "(d in orthogonal) { require gap + d in board; tile[gap], tile[gap + d] = tile[gap + d], 0; gap += d",
+        "(c in board) { require manhattan(c, gap) == 1; tile = tile | {gap: tile[c], c: 0}; gap = c",
+    ],
+    errands: &["", "require gap == (# % 2, # % 3);"],
+    conditions: &["gap != (1, #)", "tile[0, 0] != #"],
+    goals: &[
+        "values(tile) == [1, 2, 3, 4, 5, 0]",
+        "values(tile) == sorted(values(tile))",
+        "tile[1, 1] == 5 and gap.row == 0",
+    ],
+    distances: &["sum(manhattan(find(tile, t), (t // 3, t % 3)) for t in {2, 3, 5})"],
+    ..PLAIN
+};
+
+const STEPS_AND_BOXES: Theme = Theme {
+    setting: "const floor = cells(3, 4) - {(# + 1, #)} | {(0, 0), (0, 3), (1, 1), (1, 2)}",
+    states: &[
+        "state at: floor = [(0, 0), (0, 3)][? % 2]\nstate boxes: set of floor = {(1, 1), (1, 2)}",
+        "state at: floor = (0, 0)\nstate boxes: set of floor = set(shuffled(floor - {at, (0, 1)}, ?)[0..1])",
+        "state at: floor = any of {(0, 0), (0, 3)}
+         state boxes: set of floor = any of [{(1, 1), (1, 2)}, set(shuffled(floor - cells(1, 4), ?)[0..1])]",
+    ],
+    main_moves: &[
+        "(d in orthogonal) { at += d; require at in floor
+           if at in boxes { require at + d in floor - boxes; boxes ^= {at, at + d} }",
+        "(d in orthogonal, pulls in bool) { require at + d in floor - boxes
+           if pulls { require at - d in boxes; boxes = boxes - {at - d} | {at} }; at += d",
+    ],
+    other_moves: &[
+        "(d in orthogonal) { require at - d in boxes and at + d in floor - boxes; boxes ^= {at - d, at}; at += d",
+        "(b in boxes) { require b + down in floor - boxes - {at}; boxes ^= {b, b + down}",
+        "(d in diagonal) { require at + d in floor - boxes; at += d",
+    ],
+    errands: &["", "require at == (#, #);", "require (1, #) in boxes;"],
+    conditions: &["at != (2, #)", "(0, #) not in boxes", "any(b.row > 0 for b in boxes)"],
+    avoids: &["at == (2, #)", "(0, 1) in boxes"],
+    goals: &[
+        "boxes <= {(1, #), (2, #), (0, #), (2, 2)}",
+        "(2, #) in boxes",
+        "all(b.col > 1 for b in boxes)",
+        "boxes == {(0, 2), (2, 1)} and at == (1, #)",
+    ],
+    distances: &["len(boxes - {(1, 0), (0, 2), (2, #)})"],
+    ..PLAIN
+};
+
+const WALKS_AND_CRATES: Theme = Theme {
+    setting: "const room = cells(4, 4) - {(#, #)} | {(0, 0), (1, 1), (2, 2), (1, 2), (2, 1)}",
+    states: &[
+        "state walker: room = (0, 0)
+         state crates: set of room = set(shuffled([(1, 1), (2, 2), (1, 2), (2, 1)], ?)[0..1 + # % 2])
+         fn reach() = keys(distances(walker, room - crates, orthogonal))",
+        "state crates: set of room = set(shuffled([(1, 1), (2, 2), (1, 2), (2, 1)], ?)[0..1])
+         state walker: room = any of {(0, 0), (1, 1), (2, 2)} - crates
+         fn reach() = keys(distances(walker, room - crates, orthogonal))",
+    ],
+    main_moves: &[
+        "(c in crates, d in orthogonal) { require c + d in room - crates and c - d in reach()
+           crates ^= {c, c + d}; walker = c",
+        "(from in reach(), d in orthogonal) { require from + d in crates and from + d * 2 in room - crates
+           crates = crates - {from + d} | {from + d * 2}; walker = from + d",
+        "(c in crates, d in orthogonal) { require c + d in room - crates and c - d in reach()
+           crates ^= {c, c + d}; walker = c - d",
+    ],
+    other_moves: &[
+        "(c in crates, d in {left, up}) { require c + d in reach() and c + d * 2 in room - crates
+           crates ^= {c, c + d}; walker = c + d * 2",
+        "(c in crates, d in orthogonal) { require c + d in reach() and c + d * 2 in room - crates
+           crates ^= {c, c + d * 2}; walker = c + d",
+    ],
+    errands: &["let spot = (#, #); require spot in reach(); walker = spot;"],
+    conditions: &["(0, #) not in crates", "len(crates & cells(1, 4)) < 2"],
+    avoids: &["(3, #) in crates"],
+    goals: &[
+        "crates <= {(1, 3), (2, #), (#, 0), (3, 1)}",
+        "{(0, #), (3, #)} <= crates",
+        "all(c.row == 3 for c in crates)",
+    ],
+    distances: &["len(crates - {(0, 1), (3, 2), (#, 3), (2, 0)})"],
+    canonicals: &["walker = first(reach())", "walker = last(reach())"],
+    ..PLAIN
+};
+
+/// The walker is an entry of a table, and shuts doors behind itself.
+const DOORS: Theme = Theme {
+    setting: "const hall = cells(2, 6) - {(1, 1), (# % 2, 3)}\nconst doors = {(0, 1), (0, 3), (1, 3), (# % 2, 4)} & hall",
+    states: &[
+        "state at[who in 0..1]: hall = [(0, 0), (0, 2), (1, 5)][? % 3]
+         state shut: set of doors = set(shuffled(doors, ?)[0..<? % 3])
+         state coins: set of hall = {(1, 0), (1, 2), (0, 5)}
+         fn reach() = keys(distances(at[0], hall - shut, orthogonal))",
+        "state at[who in 0..1]: hall = any of [{(0, 0), (1, 5)}, {(0, 2)}][who]
+         state shut: set of doors = {shuffled(doors, ?)[0]}
+         state coins: set of hall = {(1, 0), (1, 2), (0, 5)}
+         fn reach() = keys(distances(at[0], hall - shut, orthogonal))",
+        "state at[who in 0..1]: hall = (0, 2)
+         state shut: set of doors = {shuffled(doors, ?)[0]}
+         state coins: set of hall = {(1, 0), (1, 2), (0, 5)}
+         fn reach() = keys(distances(at[0], hall - shut, {right, up, down} | {[left, stay][# // 3]}))",
+    ],
+    main_moves: &[
+        "(c in reach(), d in orthogonal) { require c + d in doors or c in coins and d == up; at[0] = c
+           if c + d in doors { shut ^= {c + d} } else { coins -= {c} }",
+        "(c in hall - doors) { require c in reach(); at[0] = c; coins -= {c}; shut ^= {c + left, c + right} & doors",
+    ],
+    other_moves: &[
+        "(c in coins) { require c in reach(); coins -= {c}; at[0] = c",
+        " { require (0, 2) in reach(); shut = doors - shut; at[0] = (0, 2)",
+        " { require (1, 5) in reach(); at[0] = (0, 0)",
+        " { require (0, 0) in reach() and at[1] + right in hall; at[1] += right; at[0] = (1, 0)",
+    ],
+    errands: &[
+        "let spot = (# % 2, # + 2); require spot in reach(); at[0] = spot;",
+        "require (0, 0) in reach(); at[0] = (1, 0);",
+    ],
+    conditions: &["len(shut) < 3", "(1, 2) in coins or (0, 1) not in shut"],
+    avoids: &["coins == {(1, 2)}"],
+    goals: &[
+        "coins == {}",
+        "coins == {} and shut == doors",
+        "coins <= {(1, #)} and (0, 1) in shut",
+        "coins == {} and at[0].col == #",
+    ],
+    distances: &["len(coins)"],
+    ..PLAIN
+};
+
+const DIALS: Theme = Theme {
+    states: &[
+        "state dials[i in 0..3]: (0..3, 0..1) = (shuffled(0..3, ?)[i], (? >> i) % 2)",
+        "state dials[i in 0..3]: (0..3, 0..1) = any of {(i, ? % 2), (i, i % 2)}",
+    ],
+    main_moves: &[
+        "(i in 0..3) { dials[i] = (dials[i][0], 1 - dials[i][1]); dials[0], dials[i] = dials[i], dials[0]",
+        "(i in 0..2) { let kind, spin = dials[i]; dials[i] = dials[i + 1]; dials[i + 1] = (kind, (spin + kind) % 2)",
+    ],
+    other_moves: &[" { dials = {i: dials[(i + 1) % 4] for i in 0..3}", " { let i = #; dials[i] = (dials[i][0], 0)"],
+    conditions: &["dials[#][1] == 0", "dials[0] < dials[2]"],
+    goals: &[
+        "values(dials) == [(2, 0), (1, 1), (0, 0), (3, # % 2)]",
+        "sum(d[1] for d in values(dials)) == # and dials[3][0] == 0",
+        "dials[0] == (1, 1) and dials[2] == (#, 0)",
+    ],
+    ..PLAIN
+};
+
+/// Names and spins travel together, so that alike spins are told apart by their blocks.
+const TWISTS: Theme = Theme {
+    states: &[
+        "state name: list of 0..3 size 4 = shuffled(0..3, ?)\nstate spin: list of 0..2 size 4 = [0, ? % 3, 1, ? % 3]",
+        "state name: list of 0..3 size 4 = shuffled([0, 1, 1, 2], ?)\nstate spin: list of 0..2 size 4 = [0, ? % 3, 0, 0]",
+    ],
+    main_moves: &["(i in 0..2) { name[i], name[i + 1] = name[i + 1], name[i]
+           spin[i], spin[i + 1] = (spin[i + 1] + 1) % 3, (spin[i] + #) % 3"],
+    other_moves: &[
+        " { name = drop_first(name) + [name[0]]; spin = drop_first(spin) + [(spin[0] + 1) % 3]",
+        " { name, spin = reversed(name), reversed(spin)",
+    ],
+    conditions: &["spin[0] != # % 3", "name[2] != 1"],
+    goals: &[
+        "name == sorted(name) and spin == [0] * 4",
+        "spin == [# % 3, 0, 0, 2]",
+        "name[0] == 2 and spin[0..1] == [0, 0]",
+    ],
+    is_large: true,
+    ..PLAIN
+};
+
+/// The pegs 0 and 1 are alike.
+const HANOI: Theme = Theme {
+    states: &[
+        "state peg[d in 0..4]: 0..2 = ? // 3 ** d % 3\nfn top(p) = min([d for d in 0..4 if peg[d] == p] + [9])",
+        "state peg[d in 0..4]: 0..2 = any of {? % 2, d % 2}\nfn top(p) = min([d for d in 0..4 if peg[d] == p] + [9])",
+    ],
+    main_moves: &[
+        "(d in 0..4, to in 0..2) { require all(peg[s] != peg[d] and peg[s] != to for s in 0..<d); peg[d] = to",
+        "(from in 0..2, to in 0..2) { require top(from) < top(to); peg[top(from)] = to",
+        "(from in 0..2, to in 0..2) { require 2 in {from, to} and top(from) < top(to); peg[top(from)] = to",
+    ],
+    other_moves: &["(to in 0..1) { for d in 0..4 { if peg[d] == 2 { peg[d] = to; break } }"],
+    conditions: &["peg[#] != 2", "len(set(values(peg))) < 3", "peg[0] != peg[4]"],
+    goals: &[
+        "all(peg[d] == 2 for d in 0..4)",
+        "set(values(peg)) == {2}",
+        "peg[4] == 2 and peg[3] == 2 and peg[#] != 2",
+    ],
+    distances: &["count(p != 2 for p in values(peg))"],
+    canonicals: &["if peg[4] == 1 { peg = {d: [1, 0, 2][peg[d]] for d in 0..4} }"],
+    ..PLAIN
+};
+
+/// Pieces are made and used up.
+const LIGHTS: Theme = Theme {
+    states: &[
+        "state lit: set of 0..7 = {i for i in 0..6 if (? >> i) % 2 == 1}",
+        "state lit: set of 0..7 = (0..6) - {? % 7}",
+        "state lit: set of 0..7 = any of subsets({0, 2, ? % 7, 5}, {2})",
+    ],
+    main_moves: &[
+        "(i in 0..7) { lit ^= {i - 1, i, i + 1} & (0..7)",
+        "(i in 0..6) { lit ^= {i, i + 1}",
+        "(i in lit, d in {-2, -1, 1, 2}) { require i + d in (0..7) - lit; lit ^= {i, i + d}; lit -= {i + d * 2}",
+    ],
+    other_moves: &[
+        "(i in lit, d in {-1, 1}) { require i + d in lit and i + d * 2 in (0..7) - lit; lit ^= {i, i + d, i + d * 2}",
+        " { lit = {(i + 1) % 8 for i in lit}",
+        "(i in 0..6) { require i in lit; lit |= {i + 1}",
+    ],
+    conditions: &["# in lit or 5 not in lit", "len(lit) <= 5", "lit != {#}"],
+    avoids: &["{7, #} <= lit"],
+    goals: &["lit == {}", "lit == {#, 7}", "{#, 5, 6, 7} <= lit", "len(lit - {0, 1}) == 0", "lit & {0, 1, 2} == lit"],
+    ..PLAIN
+};
+
+/// Counters that are all alike.
+const PILES: Theme = Theme {
+    states: &[
+        "state piles: list of 0..4 size 4 = [? % 5, 4, ? % 3 + 2, 3]",
+        "state piles: list of 0..4 size 4 = any of [[? % 5, 4, 2, 3], [4, 4, 4, ? % 4 + 1]]",
+    ],
+    main_moves: &[
+        "(p in 0..3) { require piles[p] > 0; piles[p] -= 1",
+        "(p in 0..3, q in (0..3) - {p}) { require piles[p] > 0 and piles[q] < 4; piles[p] -= 1; piles[q] += 1",
+        "(p in 0..3) { piles[p] = (piles[p] + 1) % 5",
+    ],
+    other_moves: &["(p in 0..3) { require piles[p] == #; piles[p] = 4", "(p in 0..3) { piles[p] //= 2"],
+    conditions: &["# in piles", "any(p > 2 for p in piles)"],
+    avoids: &["piles == [1] * 4"],
+    goals: &["piles == [0] * 4", "all(p in {0, 4} for p in piles)", "piles == [#] * 4", "sum(piles) <= #"],
+    canonicals: &["piles = sorted(piles)", "if piles[0] > piles[3] { piles = reversed(piles) }"],
+    ..PLAIN
+};
+
+/// Two alike knights, each a variable of its own.
+const KNIGHTS: Theme = Theme {
+    setting: "const field = cells(3, 4) - {(1, #)}",
+    states: &["state knights: list of field size 2 = [(0, ? % 4), (2, ? % 4)]"],
+    main_moves: &[
+        "(k in 0..1, leap in knight) { knights[k] += leap; require knights[k] in field and knights[0] != knights[1]",
+        "(k in 0..1, d in orthogonal) { require knights[k] + d in field - set(knights); knights[k] += d",
+    ],
+    other_moves: &["(k in 0..1) { require knights[k] == (0, #) and (2, 0) not in knights; knights[k] = (2, 0)"],
+    errands: &["", "require (#, #) in knights;"],
+    conditions: &["(2, #) not in knights", "knights[0].col != knights[1].col"],
+    avoids: &["all(k.row == 1 for k in knights)"],
+    goals: &[
+        "set(knights) == {(1, #), (2, #)}",
+        "all(k.row == 1 for k in knights)",
+        "sorted(knights) == [(0, 0), (0, #)]",
+    ],
+    distances: &["count(k not in {(0, #), (1, #), (2, 3)} for k in knights)"],
+    canonicals: &["knights = sorted(knights)"],
+    ..PLAIN
+};
+
+const THEMES: [Theme; 11] =
+    [PERMUTATION, TILES, STEPS_AND_BOXES, WALKS_AND_CRATES, DOORS, DIALS, TWISTS, HANOI, LIGHTS, PILES, KNIGHTS];
+
+/// A few more states, and the statements that work them.
+struct Gadget {
+    state: &'static str,
+    actions: &'static [&'static str],
+    goals: &'static [&'static str],
+    canonical: Option<&'static str>,
+}
+
+const GADGETS: [Gadget; 5] = [
+    Gadget {
+        state: "state n: 0..6 = ? % 3",
+        actions: &["n = (n * 2 + #) % 7", "n += 1; require n <= 6", "n = min(n + 1, 6)", "while n > # + 1 { n -= 2 }"],
+        goals: &["n == # + 3", "n > #"],
+        canonical: None,
     },
-    Theme {
-        state: "const floor = cells(3, 4) - {(#, #)} | {(0, 0), (1, 1), (1, 2)}
-                state at: floor = (0, 0)
-                state boxes: set of floor = {(1, 1), (1, 2)}",
-        moves: &[
-            "(d in orthogonal) { at += d; require at in floor
-               if at in boxes { require at + d in floor - boxes; boxes ^= {at, at + d} }",
-            "(d in orthogonal) { require at + d in floor - boxes; at += d",
-            "(d in orthogonal) { require at - d in boxes and at + d in floor - boxes
-               boxes = boxes - {at - d} | {at}; at += d",
-            "(b in boxes) { require b + down in floor - boxes - {at}; boxes ^= {b, b + down}",
+    Gadget {
+        state: "state fuel: 0..9 = 9 - ? % 4",
+        // The last runs dry, which is an error.
+        actions: &[
+            "require fuel > 0; fuel -= 1",
+            "fuel -= 1; require fuel >= 0",
+            "fuel = max(fuel - #, 0)",
+            "fuel -= 1",
         ],
-        conditions: &["at != (2, #)", "(0, #) not in boxes", "any(b.row > 0 for b in boxes)"],
-        goals: &[
-            "boxes <= {(1, #), (2, #), (0, #)}",
-            "(2, #) in boxes",
-            "all(b.col > 1 for b in boxes)",
-            "at == (1, #)",
-        ],
+        goals: &["fuel >= #", "fuel == #"],
+        canonical: None,
     },
-    Theme {
-        state: "const room = cells(4, 5) - {(#, #), (#, 4)} | {(0, 0), (1, 1), (2, 2), (1, 3)}
-                state walker: room = (0, 0)
-                state crates: set of room = {(1, 1), (2, 2), (1, 3)} - {(1, #)}
-                fn reach() = keys(distances(walker, room - crates, orthogonal))",
-        moves: &[
-            "(c in crates, d in orthogonal) { require c + d in room - crates and c - d in reach()
-               crates ^= {c, c + d}; walker = c",
-            "(from in reach(), d in orthogonal) { require from + d in crates and from + d * 2 in room - crates
-               crates = crates - {from + d} | {from + d * 2}; walker = from + d",
-            "(c in crates, d in {left, up}) { require c + d in reach() and c + d * 2 in room - crates
-               crates ^= {c, c + d}; walker = c + d * 2",
-        ],
-        conditions: &["(0, #) not in crates", "len(crates & cells(1, 5)) < 2"],
-        goals: &["crates <= {(1, 2), (2, #), (#, 3), (2, 1)}", "crates == {(1, 2), (2, 3), (2, 1)}", "walker.row == #"],
+    Gadget {
+        state: "state flag: bool = ? % 2 == 0",
+        actions: &["flag = not flag", "flag = true", "require flag; flag = false"],
+        goals: &["flag", "not flag"],
+        canonical: None,
     },
-    Theme {
-        state: "state dials[i in 0..2]: (0..2, 0..1) = (i, # % 2)",
-        moves: &[
-            "(i in 0..2) { dials[i] = (dials[i][0], 1 - dials[i][1]); dials[0], dials[i] = dials[i], dials[0]",
-            " { dials = {i: dials[(i + 1) % 3] for i in 0..2}",
-            " { let kind, spin = dials[1]; dials[1] = dials[2]; dials[2] = (kind, (spin + kind) % 2)",
-            " { dials[# % 3] = (1, 0)",
-            " { dials = dials | {0: dials[1]}",
+    Gadget {
+        state: "state bags: list of {{1}, {2}, {1, 3}} size 3 = shuffled([{1}, {2}, {1, 3}], ?)",
+        actions: &[
+            "bags = reversed(bags)",
+            "bags = drop_first(bags) + [bags[0]]",
+            "bags[0], bags[1] = bags[1], bags[0]",
         ],
-        conditions: &["dials[# % 3][1] == 0", "dials[0] < dials[2]"],
-        goals: &[
-            "values(dials) == [(2, 0), (1, 1), (0, 0)]",
-            "sum(d[1] for d in values(dials)) == #",
-            "dials[0] == (1, 1)",
-        ],
+        goals: &["bags == sorted(bags)", "bags[0] <= bags[1]"],
+        canonical: None,
     },
-    Theme {
-        state: "state peg[d in 0..3]: 0..2 = # % 3
-                fn top(p) = min([d for d in 0..3 if peg[d] == p] + [9])",
-        moves: &[
-            "(d in 0..3, to in 0..2) { require all(peg[s] != peg[d] and peg[s] != to for s in 0..<d); peg[d] = to",
-            "(from in 0..2) { require top(from) < top((from + 1) % 3); peg[top(from)] = (from + 1) % 3",
-            " { for d in 0..3 { if peg[d] == 0 { peg[d] = 1; break } }",
-            " { peg = {d: 2 - peg[d] if peg[d] != 1 else 1 for d in 0..3}",
-        ],
-        conditions: &["peg[#] != 1", "len(set(values(peg))) < 3"],
-        goals: &["all(peg[d] == 2 for d in 0..3)", "set(values(peg)) == {1}", "peg[#] == 2 or peg[3] == 0"],
-    },
-    Theme {
-        state: "state lit: set of 0..5 = {#, # + 2}",
-        moves: &[
-            "(i in 0..5) { lit ^= {i - 1, i, i + 1} & (0..5)",
-            "(i in lit, d in {-1, 1}) { require i + d * 2 in (0..5) - lit; lit ^= {i, i + d * 2}",
-            " { lit = {(i + 1) % 6 for i in lit}",
-            "(i in 0..4) { require i in lit; lit |= {i + 1}",
-        ],
-        conditions: &["# in lit or 5 not in lit", "len(lit) <= 4", "lit != {#}"],
-        goals: &["lit == {}", "{#, 5} <= lit", "len(lit - {0, 1}) == 0", "lit & {0, 1, 2} == lit"],
-    },
-    Theme {
-        state: "state name: list of 0..2 size 3 = [1, # % 3, 2]\nstate spin: list of 0..2 size 3 = [0, # % 3, 1]",
-        moves: &[
-            "(i in 0..1) { name[i], name[i + 1] = name[i + 1], name[i]
-               spin[i], spin[i + 1] = (spin[i + 1] + #) % 3, spin[i]",
-            " { name = drop_first(name) + [name[0]]; spin = drop_first(spin) + [(spin[0] + 1) % 3]",
-            " { name, spin = reversed(name), reversed(spin)",
-        ],
-        conditions: &["spin[0] != # % 3", "name[2] != 1"],
-        goals: &["name == sorted(name) and spin == [0] * 3", "spin == [# % 3, 0, 0]", "name[0] == 2 and spin[0] == 0"],
-    },
-    Theme {
-        state: "state n: 0..6 = #\nstate flag: bool = false",
-        moves: &[
-            " { n = (n * 2 + #) % 7",
-            " { n += 1; require n <= 6; flag = not flag",
-            " { while n > # { n -= 2; require n >= 0 }",
-            " { n -= int(flag)",
-            " { require 6 // (n + #) > 1; flag = n > 1",
-        ],
-        conditions: &["flag", "1 <= n < 6", "n != # or not flag"],
-        goals: &["n == # + 3", "flag and n > #"],
+    // Nothing reads it, so `canonical` may set it to a value that no move does.
+    Gadget {
+        state: "state mark: 0..4 = ? % 4",
+        actions: &["mark = #", "mark = (mark + 1) % 4"],
+        goals: &[],
+        canonical: Some("mark = # + 1"),
     },
 ];
 
+/// What a move may cost, and the least of that.
+const PRICE_LISTS: [(&[&str], u32); 8] = [
+    (&[], 1),
+    (&[], 1),
+    (&[], 1),
+    (&["2"], 2),
+    (&["1", "# + 1"], 1),
+    (&["0", "#"], 0),
+    (&["0", "1", "1"], 0),
+    (&["7", "# * 40 + 1"], 1),
+];
+
+const SHUFFLED: &str = "fn shuffled(items, number) {
+  let order, rest = list(items), number
+  for i in 1..<len(order) {
+    let j = rest % (i + 1)
+    order[i], order[j] = order[j], order[i]
+    rest = rest // (i + 1) + number % 7
+  }
+  return order
+}";
+
+/// Only its start depends on its param `variant`, which may be any small number from 0 on.
 pub fn puzzle(seed: u64) -> String {
     let mut random = Rng::with_seed(seed);
-    let first = random.usize(..THEMES.len());
-    let second = [7, 7, 5, 3][random.usize(..4)];
-    let is_mixed = first != second && random.bool() && (second == 7 || first > 2);
-    let themes: Vec<&Theme> = [&THEMES[first]].into_iter().chain(is_mixed.then_some(&THEMES[second])).collect();
-    let pick = |random: &mut Rng, part: fn(&Theme) -> &[&'static str]| {
-        let theme = themes[random.usize(..themes.len())];
-        *random.choice(part(theme)).unwrap()
-    };
-    let mut source: String = themes.iter().map(|theme| format!("{}\n", theme.state)).collect();
-    let costs = random.choice([&[][..], &[], &["2"], &["1", "# + 1"], &["0", "#"], &["7", "# * 40 + 1"]]).unwrap();
-    for index in 0..random.usize(1..=2) + themes.len() {
-        source += &format!("move m{index}{}", pick(&mut random, |theme| theme.moves));
-        if random.u8(..4) == 0 {
-            source += &format!("; require {}", pick(&mut random, |theme| theme.conditions));
+    let theme = &THEMES[random.usize(..THEMES.len())];
+    let mut writer = Writer { random, lines: Vec::new(), moves: Vec::new(), goals: Vec::new(), canonical: Vec::new() };
+    writer.add_theme(theme);
+    if !theme.is_large && writer.random.u8(..3) > 0 {
+        writer.add_gadget(theme);
+    }
+    writer.finish(theme)
+}
+
+struct Writer {
+    random: Rng,
+    lines: Vec<String>,
+    moves: Vec<String>,
+    goals: Vec<String>,
+    canonical: Vec<String>,
+}
+
+impl Writer {
+    /// One of these texts, with its numbers filled in.
+    fn pick(&mut self, texts: &[&str]) -> String {
+        let text = texts[self.random.usize(..texts.len())];
+        let fill = |character: char| match character {
+            '#' => self.random.digit(4).to_string(),
+            '?' => format!("(variant * {} + {})", self.random.u32(1..200), self.random.u32(..5040)),
+            other => other.to_string(),
+        };
+        text.chars().map(fill).collect()
+    }
+
+    /// As `pick`, one time in so many.
+    fn seldom(&mut self, times: u8, texts: &[&str]) -> Option<String> {
+        if texts.is_empty() || self.random.u8(..times) > 0 { None } else { Some(self.pick(texts)) }
+    }
+
+    fn add_theme(&mut self, theme: &Theme) {
+        self.lines = vec![self.pick(&[theme.setting]), self.pick(theme.states)];
+        self.moves = vec![self.pick(theme.main_moves)];
+        for _ in 0..2 {
+            let Some(mut movement) = self.seldom(3, theme.other_moves) else { continue };
+            if let Some(condition) = self.seldom(3, theme.conditions) {
+                movement += &format!("; require {condition}");
+            }
+            self.moves.push(movement);
         }
-        source += &random.choice(costs).map_or(" }\n".into(), |cost| format!("; cost {cost} }}\n"));
+        if let Some(condition) = self.seldom(12, theme.conditions) {
+            self.moves[0] += &format!("; require {condition}");
+        }
+        if let Some(avoided) = self.seldom(4, theme.avoids) {
+            self.lines.push(format!("avoid {avoided}"));
+        }
+        if let Some(rewriting) = self.seldom(3, theme.canonicals) {
+            self.canonical.push(rewriting);
+        }
     }
-    if random.u8(..8) == 0 {
-        source += &format!("after {{ require {} }}\n", pick(&mut random, |theme| theme.conditions));
+
+    fn add_gadget(&mut self, theme: &Theme) {
+        let gadget = &GADGETS[self.random.usize(..GADGETS.len())];
+        let state = self.pick(&[gadget.state]);
+        self.lines.push(state);
+        let action = self.pick(gadget.actions);
+        match self.random.u8(..4) {
+            0 => self.lines.push(format!("after {{ {action} }}")),
+            1 => *self.moves.last_mut().unwrap() += &format!("; {action}"),
+            _ => {
+                let errand = self.pick(theme.errands);
+                self.moves.push(format!(" {{ {errand} {action}"));
+            }
+        }
+        if let Some(action) = self.seldom(3, gadget.actions) {
+            let errand = self.pick(theme.errands);
+            self.moves.push(format!(" {{ {errand} {action}"));
+        }
+        if let Some(goal) = self.seldom(1, gadget.goals) {
+            self.goals.push(goal);
+        }
+        if let Some(rewriting) = self.seldom(2, gadget.canonical.as_slice()) {
+            self.canonical.push(rewriting);
+        }
     }
-    let goals: Vec<_> =
-        (0..random.usize(1..=themes.len())).map(|_| format!("({})", pick(&mut random, |theme| theme.goals))).collect();
-    source += &format!("goal {}\n", goals.join(" and "));
-    source.chars().map(|c| if c == '#' { random.digit(4) } else { c }).collect()
+
+    fn finish(mut self, theme: &Theme) -> String {
+        let (prices, least_price) = self.random.choice(PRICE_LISTS).unwrap();
+        let mut moves = std::mem::take(&mut self.moves);
+        self.random.shuffle(&mut moves);
+        for (number, movement) in moves.iter().enumerate() {
+            let cost = self.seldom(1, prices).map_or(String::new(), |price| format!("; cost {price}"));
+            self.lines.push(format!("move m{number}{movement}{cost} }}"));
+        }
+        let distance = self.seldom(3, theme.distances);
+        let aim = match &distance {
+            Some(distance) => format!("{distance} == 0"),
+            None => self.pick(theme.goals),
+        };
+        self.goals.push(aim);
+        let goal = self.goals.join(" and ");
+        self.lines.push(format!("goal {goal}"));
+        if self.random.u8(..if distance.is_some() { 2 } else { 10 }) == 0 {
+            let steps = distance.unwrap_or(format!("int(not ({goal}))"));
+            self.lines.push(format!("estimate {least_price} * {steps}"));
+        }
+        if !self.canonical.is_empty() {
+            self.lines.push(format!("canonical {{ {} }}", self.canonical.join("; ")));
+        }
+        format!("param variant = 0\n{SHUFFLED}\n{}\n", self.lines.join("\n"))
+    }
 }
