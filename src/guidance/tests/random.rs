@@ -264,7 +264,7 @@ const HANOI: Theme = Theme {
         "peg[4] == 2 and peg[3] == 2 and peg[#] != 2",
     ],
     distances: &["count(p != 2 for p in values(peg))"],
-    canonicals: &["if peg[4] == 1 { peg = {d: [1, 0, 2][peg[d]] for d in 0..4} }"],
+    canonicals: &["let twin = {d: [1, 0, 2][peg[d]] for d in 0..4}; if values(twin) < values(peg) { peg = twin }"],
     ..PLAIN
 };
 
@@ -306,7 +306,7 @@ const PILES: Theme = Theme {
     conditions: &["# in piles", "any(p > 2 for p in piles)"],
     avoids: &["piles == [1] * 4"],
     goals: &["piles == [0] * 4", "all(p in {0, 4} for p in piles)", "piles == [#] * 4", "sum(piles) <= #"],
-    canonicals: &["piles = sorted(piles)", "if piles[0] > piles[3] { piles = reversed(piles) }"],
+    canonicals: &["piles = sorted(piles)", "piles = min(piles, reversed(piles))"],
     ..PLAIN
 };
 
@@ -511,6 +511,10 @@ impl Writer {
         if self.random.u8(..if distance.is_some() { 2 } else { 10 }) == 0 {
             let steps = distance.unwrap_or(format!("int(not ({goal}))"));
             self.lines.push(format!("estimate {least_price} * {steps}"));
+        }
+        if self.random.u8(..16) == 0 {
+            // It always holds, but makes the rules loose.
+            self.lines.push(format!("assert ({goal}) or not ({goal}), \"logic\""));
         }
         if !self.canonical.is_empty() {
             self.lines.push(format!("canonical {{ {} }}", self.canonical.join("; ")));
