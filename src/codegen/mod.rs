@@ -14,7 +14,7 @@ mod native;
 mod reference;
 mod space;
 #[cfg(all(test, feature = "native"))]
-mod tests;
+pub mod tests;
 mod tier;
 #[cfg(all(feature = "native", any(test, target_family = "wasm")))]
 mod wasm;

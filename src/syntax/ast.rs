@@ -259,6 +259,9 @@ macro_rules! operators {
         pub enum Operator { $($variant),* }
 
         impl Operator {
+            #[cfg(test)]
+            pub const ALL: &[Operator] = &[$(Operator::$variant),*];
+
             pub fn symbol(self) -> &'static str {
                 match self { $(Operator::$variant => $symbol),* }
             }

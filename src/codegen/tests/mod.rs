@@ -1,7 +1,8 @@
 //! Holds native code to the evaluator: the same successors, costs, measures and errors, state by state.
 
 pub mod both_back_ends;
-mod random;
+mod forms;
+pub mod random;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -18,13 +19,13 @@ use crate::host::with_deep_stack;
 use crate::model::{Binding, Model};
 use crate::search::{Measure, Problem, Successors};
 
-fn program(name: &str, text: &str) -> Arc<Program> {
+pub fn program(name: &str, text: &str) -> Arc<Program> {
     let checked = check(&Source::new(name, text));
     let errors: Vec<String> = checked.diagnostics.iter().map(|error| error.render(Style::default())).collect();
     checked.program.unwrap_or_else(|| panic!("{text}\n{}", errors.join("\n")))
 }
 
-fn model(program: &Arc<Program>, budget: &Budget) -> Option<Model> {
+pub fn model(program: &Arc<Program>, budget: &Budget) -> Option<Model> {
     let mut binding = Binding::new(program.clone());
     binding.advance(None, budget, &mut |_, _| Ok(None)).ok()?;
     Model::new(binding, budget).ok()

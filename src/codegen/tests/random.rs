@@ -2,12 +2,15 @@
 
 use fastrand::Rng;
 
+use super::forms::{FORMS, FUNCTIONS, GENERAL_FORMS, RARE_FORMS, TABLE_KINDS};
 use crate::model::domain::{Domain, Form};
 use crate::model::layout::Layout;
 use crate::value::Value;
 
-/// Each variable's kind, declaration, and a condition that keeps it in its domain.
-const VARIABLES: [(char, &str, &str); 19] = [
+/// A kind, a declaration, and a condition that keeps the variable in its domain.
+type Variable = (char, &'static str, &'static str);
+
+const VARIABLES: [Variable; 19] = [
     ('I', "a: -3..4 = 1", "a in -3..4"),
     ('I', "b: {-7, 0, 2, 3, 10} = 2", "b in {-7, 0, 2, 3, 10}"),
     ('I', "big: -9223372036854775807..9223372036854775807 = 3", "true"),
@@ -33,212 +36,52 @@ const VARIABLES: [(char, &str, &str); 19] = [
     ),
 ];
 
-/// For each kind, its leaves and its compound forms. `$K` is an expression of kind K, and `@K` declares a local of it,
-/// which `^` names. Kinds: Int, Bool, Cell, Direction, teXt, Set, set of cells (G), List, Table, list of lists (M).
-const FORMS: [(char, &[&str], &[&str]); 10] = [
+/// As `VARIABLES`, but guidance can make slots of each, and it has only so many values.
+const SMALL_VARIABLES: [(Variable, usize); 30] = [
+    (('I', "a: -2..3 = 1", "a in -2..3"), 6),
+    (('I', "b: {-7, 0, 2, 10} = 2", "b in {-7, 0, 2, 10}"), 4),
+    (('I', "bit: 0..1 = 0", "bit in 0..1"), 2),
+    (('I', "one: 1..1 = 1", "one == 1"), 1),
+    (('I', "big: {-HUGE, 1, HUGE} = 1", "big in {-HUGE, 1, HUGE}"), 3),
+    (('B', "flag: bool = false", "true"), 2),
+    (('C', "at: cells(2, 3) - {(1, 1)} = (0, 0)", "at in cells(2, 3) - {(1, 1)}"), 5),
+    (('C', "pair: (0..1, -1..1) = (0, 1)", "pair.row in 0..1 and pair.col in -1..1"), 6),
+    (('C', "wide: (0..16, -2..13) = (0, 1)", "wide.row in 0..16 and wide.col in -2..13"), 272),
+    (('D', "facing: orthogonal = up", "facing in orthogonal"), 4),
+    (('E', "colour: Colour = red", "true"), 3),
+    (('X', "letter: {\"a\", \"1\", \"b b\"} = \"a\"", "letter in {\"a\", \"1\", \"b b\"}"), 3),
+    (('S', "few: set of 0..3 = {0, 3}", "few <= 0..3"), 16),
+    (('S', "menu: {{1}, {2}, {1, 2}, 0..3} = {1}", "menu in {{1}, {2}, {1, 2}, 0..3}"), 4),
+    (('G', "marked: set of cells(2, 2) = {(0, 1)}", "marked <= cells(2, 2)"), 16),
+    (('G', "zone: {{(0, 0)}, cells(2, 2)} = {(0, 0)}", "zone in {{(0, 0)}, cells(2, 2)}"), 2),
+    (('L', "row: list of 0..2 size 3 = [2, 0, 1]", "len(row) == 3 and set(row) <= 0..2"), 27),
     (
-        'I',
-        &["0", "1", "1", "2", "3", "(-1)", "(-2)", "5"],
-        &[
-            "($I + $I)",
-            "($I - $I)",
-            "($I * $I)",
-            "($I // $I)",
-            "($I % $I)",
-            "($I % 3)",
-            "($I // -2)",
-            "($I ** 2)",
-            "($I & $I)",
-            "($I | $I)",
-            "($I ^ $I)",
-            "($I << $I)",
-            "($I << 61)",
-            "($I >> $I)",
-            "($I >> 1)",
-            "(a: $I, b: $I).b",
-            "(-$I)",
-            "abs($I)",
-            "sign($I)",
-            "($I * 3037000500)",
-            "($I + 9223372036854775800)",
-            "min($I, $I)",
-            "max($I, $I, $I)",
-            "gcd($I, 6)",
-            "popcount($I)",
-            "get($T, $I, $I)",
-            "len(get(group([($I, 1), (0, $I)]), $I, [0]))",
-            "sum(ints($X + text($I)))",
-            "len(pad($X, clamp($I)))",
-            "len(distances($G, $G, orthogonal))",
-            "int($B)",
-            "($I if $B else $I)",
-            "len($S)",
-            "len($L)",
-            "len($G)",
-            "len($X)",
-            "sum($L)",
-            "sum($S)",
-            "min($S)",
-            "max($L)",
-            "first($S)",
-            "last($S)",
-            "first($L)",
-            "last($L)",
-            "$L[0 + $I]",
-            "$L[0]",
-            "$T[$I % 4]",
-            "$T[0 + $I]",
-            "find($L, $I)",
-            "find($T, $I)",
-            "$C.row",
-            "$C[1]",
-            "manhattan($C, $C)",
-            "sum(@I$I for ^ in $S)",
-            "count(@I$B for ^ in $L)",
-            "max([0] + [@I$I for ^ in $S if ^ > 0])",
-            "distances($C, $G, orthogonal)[$C]",
-            "max(values(distances($C, $G, knight | {(0, 1)})))",
-            "clamp($I)",
-            "steps_to($I)",
-            "[4, -1, 0, 2][$I % 4]",
-        ],
+        ('L', "long: list of {-HUGE, 1, HUGE} size 3 = [1, 1, 1]", "len(long) == 3 and set(long) <= {-HUGE, 1, HUGE}"),
+        27,
     ),
-    (
-        'B',
-        &["true", "false"],
-        &[
-            "($I < $I)",
-            "($I <= $I)",
-            "($I == $I)",
-            "($I != $I)",
-            "($I < $I <= $I)",
-            "($B and $B)",
-            "($B or $B)",
-            "(not $B)",
-            "($B == $B)",
-            "($I in $S)",
-            "($I not in $L)",
-            "($I in {$I, $I})",
-            "($C in $G)",
-            "($S <= $S)",
-            "($S > $S)",
-            "($S == $S)",
-            "($G == $G)",
-            "($L == $L)",
-            "($L < $L)",
-            "($C == $C)",
-            "($C < $C)",
-            "($D == $D)",
-            "($X < $X)",
-            "($X in \"abc\")",
-            "($T == $T)",
-            "($M == $M)",
-            "($L in $M)",
-            "any(@I$B for ^ in $S)",
-            "all(@I$B for ^ in $L)",
-            "all(@C$B for ^ in $G if ^ != $C)",
-            "($S in subsets($S & -1..3, 0..2))",
-            "(($I, $I) in product($S & 0..3, $L))",
-        ],
-    ),
-    (
-        'C',
-        &["(0, 1)", "(1, 2)", "(2, 3)"],
-        &[
-            "($I, $I)",
-            "($C + $D)",
-            "($C - $D)",
-            "($C + $C)",
-            "($D * $I)",
-            "(-$C)",
-            "first($G)",
-            "max($C, $C)",
-            "($C if $B else $C)",
-        ],
-    ),
-    ('D', &["up", "right", "down_left"], &["turn_left($D)", "(-$D)", "($D if $B else $D)"]),
-    (
-        'X',
-        &["\"a\"", "\"b\"", "\"cd\""],
-        &["lower($X)", "($X + $X)", "$X[0..<0 + $I]", "join([$X, $X])", "($X if $B else $X)", "$X[0]"],
-    ),
-    (
-        'S',
-        &["{1, 2}", "(0..3)", "{-2, 0, 5}", "(1..0)"],
-        &[
-            "{$I}",
-            "{$I, $I}",
-            "($S | $S)",
-            "($S & $S)",
-            "($S - $S)",
-            "($S ^ $S)",
-            "(clamp($I)..clamp($I))",
-            "(0..<clamp($I))",
-            "set($L)",
-            "keys($L)",
-            "{@I$I for ^ in $S}",
-            "{^ for ^ in $S if @I$B}",
-            "{^ + 1 for ^ in $S}",
-            "drop_first($S)",
-            "($S if $B else $S)",
-            "{^ for p in $M for ^ in p}",
-        ],
-    ),
-    (
-        'G',
-        &["cells(3, 4)", "{(0, 0), (0, 1), (1, 1)}"],
-        &[
-            "{$C}",
-            "($G | $G)",
-            "($G - $G)",
-            "($G ^ {$C, $C})",
-            "({^ + $D for ^ in $G} & cells(3, 4))",
-            "keys(distances($C, $G, orthogonal))",
-            "{^ for ^ in $G if @C$B}",
-        ],
-    ),
-    (
-        'L',
-        &["[1, 0, 2]", "[3]", "([0] * 0)"],
-        &[
-            "[$I]",
-            "[$I, $I, $I]",
-            "($L + $L)",
-            "($L * clamp($I))",
-            "sorted($L)",
-            "reversed($L)",
-            "list($S & -2..5)",
-            "drop_first($L)",
-            "drop_last($L)",
-            "$L[0..<0 + $I]",
-            "$L[0 + $I..0 + $I]",
-            "[@I$I for ^ in $L]",
-            "[^ for ^ in $L if @I$B]",
-            "values($T)",
-            "$M[$I % 3]",
-            "($L if $B else $L)",
-            "min($M)",
-        ],
-    ),
-    (
-        'T',
-        &["{0: 1, 1: 0, 2: 5, 3: 1}"],
-        &["{^: @I$I for ^ in 0..3}", "($T | {2: $I})", "($T | {$I: $I})", "($T if $B else $T)"],
-    ),
-    ('M', &["[[0], [1, 1], [2]]"], &["sorted($M)", "reversed($M)", "[$L, $L, $L]"]),
+    (('L', "tune: {[3], [0, 2], [1, 0, 2]} = [3]", "tune in {[3], [0, 2], [1, 0, 2]}"), 3),
+    (('T', "table[k in 0..3]: 0..1 = k % 2", "set(values(table)) <= 0..1"), 16),
+    (('M', "piles: list of (list of 0..1 size 1) size 3 = [[1], [0], [0]]", "set(piles) <= {[0], [1]}"), 8),
+    (('U', "family: set of {{1}, {2}, {1, 2}} = {{1}}", "family <= {{1}, {2}, {1, 2}}"), 8),
+    (('P', "label: (0..1, {\"a\", \"b\"}) = (0, \"a\")", "label in product(0..1, \"ab\")"), 4),
+    (('V', "point: (0..1, 0..1, 0..1) = (0, 0, 0)", "point in product(0..1, 0..1, 0..1)"), 8),
+    (('Q', "route: list of cells(1, 3) size 2 = [(0, 0), (0, 1)]", "set(route) <= cells(1, 3)"), 9),
+    (('R', "bags: list of {{1}, {2}, {1, 2}} size 2 = [{1}, {2}]", "set(bags) <= {{1}, {2}, {1, 2}}"), 9),
+    (('W', "word: list of set(\"ab\") size 3 = list(\"aba\")", "set(word) <= set(\"ab\")"), 8),
+    (('Y', "lamps: list of bool size 3 = [true] * 3", "len(lamps) == 3"), 8),
+    (('A', "board[c in cells(2, 2)]: set(\"ab\") = \"a\"", "set(values(board)) <= set(\"ab\")"), 16),
+    (('H', "held[c in Colour]: set of 0..1 = {1}", "all(own <= 0..1 for own in values(held))"), 64),
 ];
 
-const FUNCTIONS: &str = "fn clamp(v) = max(-2, min(v, 4))
-fn steps_to(v) {
-  let left, taken = (v % 23, 0)
-  while left > 0 {
-    if left == 13 { return -1 }
-    left -= 1 + left % 3
-    taken += 1
-  }
-  return taken
-}
-";
+const MOST_SMALL_STATES: usize = 300;
+
+/// Moves that walk, for a puzzle that has `at` and `marked`. They may leave the walker's domain, or fail to set it.
+const WALKS: [&str; 4] = [
+    "require $C in keys(distances(at, cells(2, 3) - {(1, 1)} - marked, orthogonal))\nat = (0, 1)\n",
+    "require (0, 2) in keys(distances(at, cells(1, 3) - $G, {right, up}))\nat = (0, 2)\n",
+    "require $C in keys(distances(at, cells(2, 4) - marked, orthogonal))\nat = $C\n",
+    "if $C in keys(distances(at, marked, orthogonal)) and $B { at = (1, 0) } else { require $B }\n",
+];
 
 struct Writer {
     rng: Rng,
@@ -247,48 +90,51 @@ struct Writer {
     locals: usize,
     /// How many there are so far, which may be called.
     procs: usize,
+    /// One expression in so many has a rare form.
+    rarity: u8,
 }
 
 pub fn puzzle(seed: u64) -> String {
-    let mut writer = Writer { rng: Rng::with_seed(seed), names: Vec::new(), locals: 0, procs: 0 };
+    let mut writer = Writer::new(seed, 30);
     let count = writer.rng.usize(2..6);
     let variables = writer.rng.choose_multiple(VARIABLES, count);
-    let mut text = FUNCTIONS.to_owned();
-    for (kind, declaration, _) in &variables {
-        text += &format!("state {declaration}\n");
-        writer.names.push((*kind, declaration.split([':', '[']).next().unwrap().into(), true));
+    let weight = if seed.is_multiple_of(3) { "gain $I\n" } else { "cost abs($I)\n" };
+    writer.program(&variables, weight)
+}
+
+/// A puzzle whose states can all be listed. Its last moves, named `probe…`, only bind an expression of any kind.
+pub fn small_puzzle(seed: u64) -> String {
+    let mut writer = Writer::new(seed, 2);
+    let walks = writer.rng.u8(..8) == 0;
+    let mut offered = SMALL_VARIABLES.to_vec();
+    writer.rng.shuffle(&mut offered);
+    // Most forms have an int somewhere, so one of the variables is.
+    let first_int = offered.iter().position(|((kind, ..), _)| *kind == 'I').unwrap();
+    offered.swap(0, first_int);
+    if walks {
+        offered.sort_by_key(|((_, declaration, _), _)| !["at", "marked"].contains(&name_in(declaration)));
     }
-    for number in 0..writer.rng.usize(0..3) {
-        writer.names.push(('I', "given".into(), true));
-        let (before, condition, after) = (writer.block(1, false), writer.expression('B', 1), writer.assignment());
-        text += &format!("proc p{number}(given) {{\n{before}if {condition} {{ return }}\n{after}}}\n");
-        writer.names.truncate(count);
-        writer.procs += 1;
-    }
-    for number in 0..writer.rng.usize(1..4) {
-        let parameters: Vec<String> = (0..writer.rng.usize(0..3)).map(|_| writer.binder()).collect();
-        let (mut body, cost) = (writer.block(2, false), writer.expression('I', 1));
-        if writer.rng.u8(..4) == 0 {
-            body += &if seed.is_multiple_of(3) { format!("gain {cost}\n") } else { format!("cost abs({cost})\n") };
+    let mut variables = Vec::new();
+    let mut states = 1;
+    for (variable, values) in offered.into_iter().take(8) {
+        if states * values <= MOST_SMALL_STATES {
+            variables.push(variable);
+            states *= values;
         }
-        text += &format!("move m{number}({}) {{\n{body}}}\n", parameters.join(", "));
-        writer.names.truncate(count);
     }
-    let checks: Vec<&str> =
-        variables.iter().map(|variable| variable.2).filter(|_| writer.rng.u8(..8) > 0).chain(["true"]).collect();
-    text += &format!(
-        "after {{ require {} }}\ngoal {} and {}\nestimate {}\n",
-        checks.join(" and "),
-        writer.expression('B', 2),
-        writer.expression('B', 1),
-        writer.expression('I', 3)
-    );
-    match writer.rng.u8(..10) {
-        0 => text + &format!("avoid {}\n", writer.expression('B', 2)),
-        1 => text + &format!("assert {} or {}\n", writer.expression('B', 1), writer.expression('B', 1)),
-        2 => text + &format!("canonical {{\n{}}}\n", writer.assignment()),
-        _ => text,
+    let mut text =
+        "const HUGE = 9223372036854775807\n".to_owned() + &writer.program(&variables, "cost $I\nsay \"go\"\n");
+    for (number, walk) in WALKS.iter().enumerate().filter(|_| walks) {
+        text += &format!("move walk{number} {{\n{}{}}}\n", writer.filled(walk, 'B', 0), writer.assignment());
     }
+    for number in 0..12 {
+        text += &format!("move probe{number} {{ let _value = {} }}\n", writer.probe());
+    }
+    text
+}
+
+fn name_in(declaration: &str) -> &str {
+    declaration.split([':', '[']).next().unwrap()
 }
 
 /// Any state at all, reachable or not.
@@ -320,13 +166,59 @@ fn value(domain: &Domain, rng: &mut Rng) -> Value {
 }
 
 impl Writer {
+    fn new(seed: u64, rarity: u8) -> Writer {
+        Writer { rng: Rng::with_seed(seed), names: Vec::new(), locals: 0, procs: 0, rarity }
+    }
+
+    /// `weight` is the form of the statements that give a move its cost or gain.
+    fn program(&mut self, variables: &[Variable], weight: &str) -> String {
+        let mut text = FUNCTIONS.to_owned();
+        for (kind, declaration, _) in variables {
+            text += &format!("state {declaration}\n");
+            self.names.push((*kind, name_in(declaration).into(), true));
+        }
+        for number in 0..self.rng.usize(0..3) {
+            self.names.push(('I', "given".into(), true));
+            let before = self.block(1, false);
+            let condition = self.expression('B', 1);
+            let after = self.assignment();
+            text += &format!("proc p{number}(given) {{\n{before}if {condition} {{ return }}\n{after}}}\n");
+            self.names.truncate(variables.len());
+            self.procs += 1;
+        }
+        for number in 0..self.rng.usize(1..4) {
+            let parameters: Vec<String> = (0..self.rng.usize(0..3)).map(|_| self.binder()).collect();
+            let mut body = self.block(2, false);
+            if self.rng.u8(..4) == 0 {
+                body += &self.filled(weight, 'I', 1);
+            }
+            text += &format!("move m{number}({}) {{\n{body}}}\n", parameters.join(", "));
+            self.names.truncate(variables.len());
+        }
+        let checks: Vec<&str> =
+            variables.iter().map(|variable| variable.2).filter(|_| self.rng.u8(..8) > 0).chain(["true"]).collect();
+        text += &format!(
+            "after {{ require {} }}\ngoal {} and {}\nestimate {}\n",
+            checks.join(" and "),
+            self.expression('B', 2),
+            self.expression('B', 1),
+            self.expression('I', 3)
+        );
+        match self.rng.u8(..10) {
+            0 => text + &format!("avoid {}\n", self.expression('B', 2)),
+            1 => text + &format!("assert {} or {}\n", self.expression('B', 1), self.expression('B', 1)),
+            2 => text + &format!("canonical {{\n{}}}\n", self.assignment()),
+            _ => text,
+        }
+    }
+
     fn local(&mut self) -> String {
         self.locals += 1;
         format!("v{}", self.locals)
     }
 
     fn expression(&mut self, kind: char, depth: usize) -> String {
-        let (_, leaves, compounds) = FORMS.iter().find(|forms| forms.0 == kind).unwrap();
+        let (_, leaves, common) = FORMS.iter().chain(&RARE_FORMS).find(|forms| forms.0 == kind).unwrap();
         if depth == 0 || kind != 'B' && self.rng.u8(..4) == 0 {
             let names: Vec<String> =
                 self.names.iter().filter(|name| name.0 == kind).map(|name| name.1.clone()).collect();
@@ -336,13 +228,48 @@ impl Writer {
                 .filter(|_| self.rng.u8(..4) > 0)
                 .unwrap_or_else(|| self.rng.choice(*leaves).unwrap().to_string());
         }
-        let (form, local) = (self.rng.choice(*compounds).unwrap(), self.local());
+        let forms = match RARE_FORMS.iter().find(|forms| forms.0 == kind) {
+            _ if self.rng.u8(..self.rarity) > 0 => common,
+            _ if self.rng.u8(..4) == 0 && !TABLE_KINDS.contains(&kind) => &GENERAL_FORMS[..],
+            Some((_, _, rare)) => rare,
+            None => common,
+        };
+        let form = self.rng.choice(forms).unwrap();
+        self.filled(form, kind, depth - 1)
+    }
+
+    /// An expression of any kind that names a variable.
+    fn probe(&mut self) -> String {
+        loop {
+            let any_kind = self.rng.choice(RARE_FORMS).unwrap().0;
+            let kind = self.rng.choice(['B', 'B', 'I', any_kind, any_kind]).unwrap();
+            let depth = self.rng.usize(1..=3);
+            let text = self.expression(kind, depth);
+            let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '"');
+            if words.any(|word| self.names.iter().any(|name| name.1 == word)) {
+                return text;
+            }
+        }
+    }
+
+    /// A kind for `$_`, which is most often that of some name.
+    fn any_kind(&mut self) -> char {
+        let named = self.names.iter().map(|name| name.0);
+        let mut kinds: Vec<char> = named.chain([self.rng.choice(RARE_FORMS).unwrap().0, 'I']).collect();
+        kinds.retain(|kind| !TABLE_KINDS.contains(kind));
+        self.rng.choice(kinds).unwrap()
+    }
+
+    /// A form of this kind, with expressions of this depth in it.
+    fn filled(&mut self, form: &str, kind: char, depth: usize) -> String {
+        let form = form.replace("$=", &format!("${kind}")).replace("$_", &format!("${}", self.any_kind()));
+        let local = self.local();
         let (mut text, mut rest, scope) = (String::new(), form.chars().peekable(), self.names.len());
         while let Some(c) = rest.next() {
             match c {
                 '@' => self.names.push((rest.next().unwrap(), local.clone(), false)),
                 '$' => {
-                    text += &self.expression(rest.next().unwrap(), depth - 1);
+                    text += &self.expression(rest.next().unwrap(), depth);
                     self.names.truncate(scope);
                 }
                 '^' if !["$S ^", "$G ^", "$I ^"].iter().any(|operator| form.contains(operator)) => text += &local,
@@ -373,6 +300,11 @@ impl Writer {
             ('C', 1) => format!("{name}.col = {}\n", self.expression('I', depth)),
             ('L', 1) | ('T', 0) => format!("{name}[{key} % 3] = {}\n", self.expression('I', depth)),
             ('T', 1) => format!("{name}[{key} % 4], {name}[{other} % 4] = {name}[{other} % 4], {name}[{key} % 4]\n"),
+            ('Q', 0) => format!("{name}[{key} % 2] += {}\n", self.expression('D', depth)),
+            ('R', 0) => format!("{name}[{key} % 2] ^= {}\n", self.expression('S', depth)),
+            ('H', 0) => format!("{name}[{}] &= {}\n", self.expression('E', 0), self.expression('S', depth)),
+            ('A', 0) => format!("{name}[{}] = {}\n", self.expression('C', 0), self.expression('X', depth)),
+            ('W' | 'Y', 0) => format!("{name}[0], {name}[0 + {key}] = {name}[0 + {key}], {name}[0]\n"),
             ('M', 0) => format!("{name}[{key} % 3] += [{other} % 3]\n"),
             ('M', 1) => format!("{name}[{key} % 3] = {}\n", self.expression('L', 1)),
             _ => format!("{name} = {}\n", self.expression(kind, depth)),

@@ -41,13 +41,16 @@ impl Blocks {
                 *targets.entry(from).or_insert(to) == to && blocks.members[from].len() == blocks.members[to].len()
             })
         };
-        let tells_apart = |start: &[u64]| {
-            let kind = |slot: usize| pieces.kind_of[usize::from(slots.all[slot].read(start))];
-            let labels = (0..slots.all.len()).map(|slot| (kind(slot), blocks.company(slot, start, slots, pieces)));
-            labels.collect::<FxHashSet<_>>().len() == slots.all.len()
-        };
+        let tells_apart = |start| blocks.tell_apart(start, slots, pieces);
         let are_useful = blocks.members.len() < slots.all.len() && starts.chunks_exact(slots.width).all(tells_apart);
         (are_useful && rules.iter().all(keeps_blocks)).then_some(blocks)
+    }
+
+    /// Whether no two pieces of a kind keep the same company. Only then is a piece the same one after a move.
+    pub fn tell_apart(&self, state: &[u64], slots: &Slots, pieces: &Pieces) -> bool {
+        let kind = |slot: usize| pieces.kind_of[usize::from(slots.all[slot].read(state))];
+        let mut labels = FxHashSet::default();
+        (0..slots.all.len()).all(|slot| labels.insert((kind(slot), self.company(slot, state, slots, pieces))))
     }
 
     /// Stands for the kinds in a slot's block. A piece takes it along wherever it goes.

@@ -20,11 +20,11 @@ use crate::diagnostic::{Source, Span};
 use crate::model::Model;
 use crate::words::counted;
 use pairs::Pairs;
-pub use pieces::{BLOCKED, Kind, Locator, Pieces, Spot};
+pub use pieces::{BLOCKED, Locator, PieceKind, Pieces, Spot};
 pub use rule::Rule;
 use rule::{Draft, Reading};
 pub use space::RuleSpace;
-use walk::Walk;
+use walk::FreeWalk;
 
 const MOST_STARTS: usize = 4096;
 /// A goal of more cases than this is taken as the one case that covers them all.
@@ -41,7 +41,7 @@ pub struct Rules {
     /// The moves in move order, and then the steps of the walk.
     pub all: Vec<Rule>,
     pub goals: Vec<Facts>,
-    pub walk: Option<Walk>,
+    pub walk: Option<FreeWalk>,
     /// Why the rules may allow more than the puzzle does. They then give bounds, but cannot stand in for its moves.
     pub loose: Option<(&'static str, Option<Span>)>,
 }
@@ -60,7 +60,7 @@ impl Rules {
         if ways.iter().any(|way| way.cost > MOST_COST) {
             return Err(Misfit::because("a cost is very large", model.program.cost, "use smaller costs"));
         }
-        let mut walk = Walk::of(&ways, &slots, &model.program.enums, effort)?;
+        let mut walk = FreeWalk::of(&ways, &slots, effort)?;
         let (moves, all_walk) = (ways.len(), ways.iter().all(|way| way.approach.is_some()));
         ways.extend(walk.iter().flat_map(|walk| walk.steps(&slots)));
         let pairs = Pairs::of(&slots, starts, &ways, effort)?;
@@ -87,8 +87,7 @@ impl Rules {
             }
         }
         for goal in &goals {
-            let goal = rules.possible(goal, effort)?;
-            rules.goals.extend(goal);
+            rules.goals.extend(rules.possible(goal, effort)?);
         }
         let assert = model.program.asserts.first().map(|assert| assert.condition.span);
         rules.loose = match (paths.dropped.first(), assert) {
@@ -125,16 +124,18 @@ impl Rules {
         Ok(self.pairs.narrowed(&allowed, &self.slots, effort)?.filter(has_room))
     }
 
-    /// Whether the invariants hold in a state, so that the rules are true of it.
+    /// Whether the invariants hold in a state, so that the rules and their tables are true of it.
     pub fn cover(&self, state: &[u64]) -> bool {
         let facts = self.slots.facts_of(state);
-        facts.ones().all(|fact| facts.is_subset(self.pairs.with(fact))) && self.has_every_piece(&facts)
+        facts.ones().all(|fact| facts.is_subset(self.pairs.with(fact)))
+            && self.has_every_piece(&facts)
+            && self.pieces.blocks.as_ref().is_none_or(|blocks| blocks.tell_apart(state, &self.slots, &self.pieces))
     }
 
     /// No more states than this can be reached.
     pub fn arrangements(&self) -> f64 {
         let values = (0..self.slots.all.len()).map(|slot| self.slots.among(slot, &self.pairs.reachable).count() as f64);
-        let placings = |kind: &Kind| {
+        let placings = |kind: &PieceKind| {
             (0..kind.pieces.len()).map(|done| (kind.spots.len() - done) as f64 / (done + 1) as f64).product::<f64>()
         };
         values.product::<f64>().min(self.pieces.kinds.iter().map(placings).product())

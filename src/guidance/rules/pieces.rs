@@ -15,14 +15,14 @@ pub type Spot = u16;
 pub const BLOCKED: Spot = Spot::MAX;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Kind {
+pub struct PieceKind {
     pub spots: Range<usize>,
     pub pieces: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pieces {
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<PieceKind>,
     /// The fact of each spot, and the spot and kind of each reachable fact.
     pub facts: Vec<Fact>,
     pub spots: Vec<Spot>,
@@ -57,7 +57,7 @@ impl Pieces {
             if pieces.len() == 1 && members().count() > 1 && rules.iter().all(is_fixed) {
                 this.anchors.push(this.kinds.len());
             }
-            this.kinds.push(Kind { spots: first_spot..this.facts.len(), pieces });
+            this.kinds.push(PieceKind { spots: first_spot..this.facts.len(), pieces });
         }
         Pieces { blocks: Blocks::of(rules, slots, &this, starts), ..this }
     }

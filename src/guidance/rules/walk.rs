@@ -1,16 +1,15 @@
 //! Free walks. A move that is allowed wherever a variable can walk to is steps of cost 0, and then a move from there.
 
 use super::pairs::Pairs;
-use crate::check::tree::{Op, Operator};
-use crate::eval::apply;
+use crate::check::tree::Operator;
 use crate::guidance::misfit::{Effort, Misfit};
 use crate::guidance::slots::{Fact, Facts, Slots};
 use crate::guidance::symbolic::{Way, Write};
-use crate::value::Enums;
+use crate::operation::operator::binary;
 
 /// A *cell* is one of the walking slot's values, by number.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Walk {
+pub struct FreeWalk {
     pub slot: usize,
     /// For each cell, the facts that keep a walk out of it; `None` if nothing gets in.
     pub obstacles: Vec<Option<Facts>>,
@@ -18,9 +17,9 @@ pub struct Walk {
     pub neighbours: Vec<Vec<usize>>,
 }
 
-impl Walk {
+impl FreeWalk {
     /// The one walk that the ways have, if any has one.
-    pub fn of(ways: &[Way], slots: &Slots, enums: &Enums, effort: &mut Effort) -> Result<Option<Walk>, Misfit> {
+    pub fn of(ways: &[Way], slots: &Slots, effort: &mut Effort) -> Result<Option<FreeWalk>, Misfit> {
         let approaches = || ways.iter().filter_map(|way| Some((&way.guard, way.approach.as_ref()?)));
         let Some((_, first)) = approaches().next() else { return Ok(None) };
         let differ =
@@ -33,8 +32,8 @@ impl Walk {
                 return Err(differ());
             }
             for (all, own) in obstacles.iter_mut().zip(&approach.obstacles) {
-                let facts = own.iter().flatten().map(|&fact| usize::from(fact));
-                own.is_some().then(|| all.get_or_insert_with(|| slots.no_facts()).extend(facts));
+                let Some(own) = own else { continue };
+                all.get_or_insert_with(|| slots.no_facts()).extend(own.iter().map(|&fact| usize::from(fact)));
             }
         }
         for (guard, approach) in approaches() {
@@ -52,13 +51,10 @@ impl Walk {
         }
         effort.spend(cells.len().saturating_mul(first.steps.count() as usize).saturating_mul(100))?;
         let neighbours = cells.iter().map(|cell| {
-            let ahead = first
-                .steps
-                .walk()
-                .filter_map(|step| apply(Op::Binary(Operator::Add), &[cell.clone(), step], enums).ok());
+            let ahead = first.steps.walk().filter_map(|step| binary(Operator::Add, cell, &step).ok());
             ahead.filter_map(|next| cells.binary_search(&next).ok()).filter(|&next| obstacles[next].is_some()).collect()
         });
-        Ok(Some(Walk { slot: first.slot, neighbours: neighbours.collect(), obstacles }))
+        Ok(Some(FreeWalk { slot: first.slot, neighbours: neighbours.collect(), obstacles }))
     }
 
     pub fn steps(&self, slots: &Slots) -> Vec<Way> {

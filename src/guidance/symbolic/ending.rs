@@ -1,10 +1,10 @@
-//! What a path that has run to its end says: what it wrote to each slot, and what blocks its walk.
+//! What a path that has run to its end says: what it wrote to each slot, and where its walk can go.
 
-use super::symbol::{Flood, Symbol, Test};
+use super::symbol::{Cases, Flood, Symbol, Test};
 use super::{End, Outcome, Runner};
-use crate::check::tree::{Op, Operator};
-use crate::eval::apply;
+use crate::check::tree::Operator;
 use crate::guidance::slots::{Fact, Shape, Slots};
+use crate::operation::operator::binary;
 use crate::value::Value;
 
 #[derive(Clone, Debug)]
@@ -28,9 +28,9 @@ impl Runner<'_, '_> {
     pub(super) fn writes(&mut self) -> Outcome<Vec<Write>> {
         let mut writes = Vec::new();
         for (index, shape) in self.slots.shapes.iter().enumerate() {
-            if let Some(span) = self.assigned[index] {
+            if let Some(span) = self.run.assigned[index] {
                 self.span = span;
-                self.store(shape, &self.state[index].clone(), &mut writes)?;
+                self.store(shape, &self.run.state[index].clone(), &mut writes)?;
             }
         }
         Ok(writes)
@@ -91,9 +91,23 @@ impl Runner<'_, '_> {
         Ok(())
     }
 
+    /// A `distances` from a slot's own value. It must have no way out of the slot's values, which are all its keys.
+    pub(super) fn flood(&mut self, slot: usize, from: &Cases, within: &Symbol, steps: &Symbol) -> Outcome<Flood> {
+        let flood = Flood { slot, within: self.members(within)?, steps: self.known(steps)? };
+        let cells = &self.slots.all[slot].values;
+        let is_way_out = |(cell, is_free): &(Value, Test)| {
+            let step_back = |step| binary(Operator::Subtract, cell, &step).ok();
+            cells.binary_search(cell).is_err()
+                && !matches!(is_free, Test::Always(false))
+                && flood.steps.walk().filter_map(step_back).any(|before| cells.binary_search(&before).is_ok())
+        };
+        let is_own_value = from.iter().map(Option::as_ref).eq(cells.iter().map(Some));
+        if is_own_value && !flood.within.iter().any(is_way_out) { Ok(flood) } else { Err(self.odd_walk()) }
+    }
+
     /// Reads the path's flood as free steps, which it is if the move forgets where the walk began.
     pub(super) fn approach(&mut self, flood: &Flood, writes: &[Write]) -> Outcome<Approach> {
-        let (slot, enums) = (&self.slots.all[flood.slot], &self.model.program.enums);
+        let slot = &self.slots.all[flood.slot];
         let is_overwritten =
             |write: &Write| matches!(write, Write::Constant(fact) if slot.facts.contains(&usize::from(*fact)));
         let is_forgotten = self.options(flood.slot).count() == slot.values.len()
@@ -105,15 +119,9 @@ impl Runner<'_, '_> {
         self.effort.spend(flood.within.len() * 60)?;
         let mut obstacles = vec![None; slot.values.len()];
         for (cell, test) in flood.within.iter().filter(|(_, test)| !matches!(test, Test::Always(false))) {
-            let mut facts = Vec::new();
-            let leads_here = |step: Value| {
-                let from = apply(Op::Binary(Operator::Subtract), &[cell.clone(), step], enums);
-                from.is_ok_and(|from| slot.values.binary_search(&from).is_ok())
-            };
-            match slot.values.binary_search(cell) {
-                Ok(number) if self.obstacles(test, flood.slot, &mut facts) => obstacles[number] = Some(facts),
-                Err(_) if !flood.steps.walk().any(leads_here) => {}
-                _ => return Err(self.odd_walk()),
+            let Ok(number) = slot.values.binary_search(cell) else { continue };
+            if !self.obstacles(test, flood.slot, obstacles[number].insert(Vec::new())) {
+                return Err(self.odd_walk());
             }
         }
         Ok(Approach { slot: flood.slot, steps: flood.steps.clone(), obstacles })

@@ -14,8 +14,8 @@ impl Runner<'_, '_> {
         self.effort.spend(OPERATION)?;
         match &expression.kind {
             Kind::Value(value) => Ok(Symbol::Known(value.clone())),
-            Kind::State(index) => Ok(self.state[*index].clone()),
-            Kind::Local(slot) => Ok(self.locals[self.base + slot].clone()),
+            Kind::State(index) => Ok(self.run.state[*index].clone()),
+            Kind::Local(slot) => Ok(self.run.locals[self.run.base + slot].clone()),
             Kind::Global(_) | Kind::Cached(..) | Kind::Result(_) => match self.evaluator.evaluate(expression) {
                 Ok(value) => Ok(Symbol::Known(value)),
                 Err(Fault::Limit(limit)) => Err(End::Misfit(limit.into())),
@@ -90,20 +90,26 @@ impl Runner<'_, '_> {
 
     fn comprehension(&mut self, comprehension: &Comprehension) -> Outcome<Symbol> {
         let mut entries = Vec::new();
-        let is_cut_short = self.gather(comprehension, &comprehension.clauses, &Test::Always(true), &mut entries)?;
+        let flow = self.gather(comprehension, &comprehension.clauses, &Test::Always(true), &mut entries);
+        if matches!(comprehension.gather, Gather::Any | Gather::All) {
+            let is_decided = Test::any(entries.into_iter().map(|(_, test)| test));
+            let is_decided = match flow {
+                Ok(flow) => is_decided.or(&Test::Always(flow.is_break())),
+                // The evaluator meets an item's error only if no earlier item has decided.
+                Err(End::Error(_)) if self.decide(&is_decided)? => Test::Always(true),
+                Err(end) => return Err(end),
+            };
+            return Ok(if comprehension.gather == Gather::Any { is_decided } else { is_decided.not() }.symbol());
+        }
+        flow.map(drop)?;
         match comprehension.gather {
-            Gather::Any | Gather::All => {
-                let is_decisive = Test::any(entries.into_iter().map(|(_, test)| test));
-                let is_decisive = is_decisive.or(&Test::Always(is_cut_short.is_break()));
-                Ok(if comprehension.gather == Gather::Any { is_decisive } else { is_decisive.not() }.symbol())
-            }
-            Gather::List => Ok(self.list(entries)),
             Gather::Set => self.set(entries),
             Gather::Table => {
                 let pairs = self.items(&self.list(entries))?;
                 let pairs = pairs.iter().map(|pair| Ok(self.parts(pair)?.1)).collect::<Outcome<Vec<_>>>()?;
                 self.table(pairs.iter().map(|pair| (&pair[0], &pair[1])))
             }
+            _ => Ok(self.list(entries)),
         }
     }
 

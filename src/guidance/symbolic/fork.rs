@@ -39,9 +39,9 @@ impl Runner<'_, '_> {
 
     /// Runs `work` if that neither forks nor meets an error.
     pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<Option<T>> {
-        let may_fork = std::mem::replace(&mut self.may_fork, false);
+        let was_attempting = std::mem::replace(&mut self.run.is_attempting, true);
         let outcome = work(self);
-        self.may_fork = may_fork;
+        self.run.is_attempting = was_attempting;
         match outcome {
             Err(End::WouldFork | End::Error(_)) => Ok(None),
             other => other.map(Some),
@@ -97,7 +97,7 @@ impl Runner<'_, '_> {
                     self.waiting.push(Branch { reach: Some((*cell, false)), ..self.path.clone() });
                 }
                 let (asked, is_reached) = *self.path.reach.get_or_insert((*cell, true));
-                match self.walk.replace(flood.clone()) {
+                match self.run.walk.replace(flood.clone()) {
                     None if asked == *cell => Ok(is_reached == *wanted),
                     _ => Err(self.odd_walk()),
                 }
@@ -129,11 +129,9 @@ impl Runner<'_, '_> {
                 if symbol.is_set() { Value::Set(Set::of(items)) } else { Value::list(items) }
             }
             Symbol::Sum(terms) => {
-                let mut total = 0i64;
-                for term in terms.iter() {
-                    total = total.checked_add(amount(&self.known(term)?)).ok_or(End::Error(self.span))?;
-                }
-                Value::Int(total)
+                let amounts = terms.iter().map(|term| Ok(i128::from(amount(&self.known(term)?))));
+                let total = amounts.sum::<Outcome<i128>>()?;
+                Value::Int(total.try_into().map_err(|_| End::Error(self.span))?)
             }
             Symbol::Sorted(items) => {
                 let mut items = items.iter().map(|item| self.known(item)).collect::<Outcome<Vec<_>>>()?;
@@ -203,9 +201,9 @@ impl Runner<'_, '_> {
             if open.iter().all(|(slot, _)| *slot == open[0].0) {
                 return Ok(open.first().map(|(slot, _)| *slot));
             }
-            open.iter().for_each(|(slot, _)| self.meetings[*slot] += 1);
+            open.iter().for_each(|(slot, _)| self.run.meetings[*slot] += 1);
             let is_narrowed = |slot: usize| self.options(slot).count() < self.slots.all[slot].values.len();
-            let chosen = open.into_iter().max_by_key(|(slot, _)| (self.meetings[*slot], is_narrowed(*slot)));
+            let chosen = open.into_iter().max_by_key(|(slot, _)| (self.run.meetings[*slot], is_narrowed(*slot)));
             self.known(chosen.expect("two slots are open").1)?;
         }
     }

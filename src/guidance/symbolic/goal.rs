@@ -5,15 +5,14 @@
 
 use super::symbol::{Comparison, Test};
 use super::{End, Outcome, Runner};
-use crate::check::tree::Op;
-use crate::eval::apply;
+use crate::check::tree::Expr;
 use crate::guidance::slots::Facts;
+use crate::operation::operator::compare;
 
 impl Runner<'_, '_> {
-    pub(super) fn meet_goal(&mut self) -> Outcome<Facts> {
-        let Some(goal) = &self.model.program.goal else { return Err(End::Refused) };
+    pub(super) fn meet(&mut self, goal: &Expr) -> Outcome<Facts> {
         self.require(goal, true)?;
-        if self.walk.is_some() { Err(self.odd_walk()) } else { Ok(self.path.allowed.clone()) }
+        if self.run.walk.is_some() { Err(self.odd_walk()) } else { Ok(self.path.allowed.clone()) }
     }
 
     /// Drops from the path the values with which a test that must hold cannot.
@@ -41,10 +40,8 @@ impl Runner<'_, '_> {
         self.effort.spend(self.options(left.0).count() * self.options(right.0).count() * 20)?;
         let mut supported = self.slots.no_facts();
         for (a, b) in self.options(left.0).flat_map(|a| self.options(right.0).map(move |b| (a, b))) {
-            let values = [left.1[a].clone(), right.1[b].clone()].map(|case| case.expect("an option has a case"));
-            let holds =
-                apply(Op::Binary(*operator), &values, &self.model.program.enums).is_ok_and(|truth| truth.is_true());
-            if holds == wanted && pairs(first.start + a, second.start + b) {
+            let [own, other] = [&left.1[a], &right.1[b]].map(|case| case.as_ref().expect("an option has a case"));
+            if compare(*operator, own, other) == wanted && pairs(first.start + a, second.start + b) {
                 supported.extend([first.start + a, second.start + b]);
             }
         }

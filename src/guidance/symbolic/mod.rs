@@ -6,6 +6,19 @@
 //! slots lead it back to the fork. So the paths of one choice of arguments share no state, and cover them all.
 //!
 //! Paths are listed so that those which fit any one state are in move order.
+//!
+//! # The contract
+//!
+//! Every operation is **exact, or a `Misfit`**. Exact means that in each state which the path allows when the operation
+//! ends, the evaluator has the value that the symbol has there, or has an error just if the path ends in one. So:
+//!
+//! - A symbol can no longer fail. Its errors were forked off when it was made, since it may never be looked at.
+//! - An operation with no exact rule of its own goes to `tabulate`, which forks and asks the evaluator.
+//! - What the evaluator might skip is worked out ahead only if that cannot fail.
+//!
+//! Two results cover more states than they should, and neither can hide a solution. A dropped condition is listed, and
+//! makes the rules loose. An error may be listed where the evaluator has none, behind a walk or at a limit of size;
+//! the puzzle is then a misfit unless the invariants rule all those states out.
 
 mod ending;
 mod expression;
@@ -14,6 +27,8 @@ mod goal;
 mod operation;
 mod statement;
 mod symbol;
+#[cfg(all(test, feature = "native"))]
+mod tests;
 
 use std::rc::Rc;
 
@@ -71,6 +86,7 @@ impl From<Misfit> for End {
 type Together<'a> = &'a dyn Fn(usize, usize) -> bool;
 
 type Outcome<T> = Result<T, End>;
+type Fitting<T> = Result<T, Misfit>;
 
 #[derive(Clone)]
 struct Branch {
@@ -97,8 +113,14 @@ struct Runner<'a, 'e> {
     forks: usize,
     /// How often each condition has forked since arguments were last chosen.
     forks_in: Vec<(Span, usize)>,
-    // The rest is about the path that is being run.
     path: Branch,
+    run: Run,
+    span: Span,
+}
+
+/// How far the present path has got. It begins anew with each.
+#[derive(Default)]
+struct Run {
     state: Vec<Symbol>,
     /// Where each variable was last assigned.
     assigned: Vec<Option<Span>>,
@@ -106,17 +128,18 @@ struct Runner<'a, 'e> {
     base: usize,
     cost: Option<i64>,
     has_said: bool,
-    may_fork: bool,
+    /// Whether it is inside an `attempt`, and so must not fork.
+    is_attempting: bool,
     /// How often each slot has been an operand together with another.
     meetings: Vec<u32>,
     walk: Option<Rc<Flood>>,
     condition: Option<Span>,
-    span: Span,
 }
 
 impl Paths {
-    pub fn of_moves(model: &Model, slots: &Slots, effort: &mut Effort) -> Result<Paths, Misfit> {
-        let (mut runner, mut paths) = (Runner::new(model, slots, None, effort), Paths::default());
+    pub fn of_moves(model: &Model, slots: &Slots, effort: &mut Effort) -> Fitting<Paths> {
+        let mut runner = Runner::new(model, slots, None, effort);
+        let mut paths = Paths::default();
         for movement in &model.program.moves {
             paths.ways.extend(runner.every_path(&mut paths.errors, |runner| runner.make_move(movement))?);
         }
@@ -128,11 +151,12 @@ impl Paths {
         &mut self,
         model: &Model,
         slots: &Slots,
-        pairs: &dyn Fn(usize, usize) -> bool,
+        pairs: Together,
         effort: &mut Effort,
-    ) -> Result<Vec<Facts>, Misfit> {
+    ) -> Fitting<Vec<Facts>> {
+        let Some(goal) = &model.program.goal else { return Ok(Vec::new()) };
         let mut runner = Runner::new(model, slots, Some(pairs), effort);
-        let goals = runner.every_path(&mut self.errors, Runner::meet_goal)?;
+        let goals = runner.every_path(&mut self.errors, |runner| runner.meet(goal))?;
         self.dropped.append(&mut runner.dropped);
         Ok(goals)
     }
@@ -158,16 +182,7 @@ impl<'a, 'e> Runner<'a, 'e> {
             forks: 0,
             forks_in: Vec::new(),
             path: Branch::whole(slots),
-            state: Vec::new(),
-            assigned: Vec::new(),
-            locals: Vec::new(),
-            base: 0,
-            cost: None,
-            has_said: false,
-            may_fork: true,
-            meetings: Vec::new(),
-            walk: None,
-            condition: None,
+            run: Run::default(),
             span: Span::default(),
         }
     }
@@ -176,8 +191,10 @@ impl<'a, 'e> Runner<'a, 'e> {
         &mut self,
         errors: &mut Vec<(Facts, Span)>,
         run: impl Fn(&mut Self) -> Outcome<T>,
-    ) -> Result<Vec<T>, Misfit> {
-        let (mut found, errors_before, forks_before) = (Vec::new(), errors.len(), self.forks);
+    ) -> Fitting<Vec<T>> {
+        let mut found = Vec::new();
+        let errors_before = errors.len();
+        let forks_before = self.forks;
         let mut whole = Branch::whole(self.slots);
         if let Some(pairs) = self.pairs {
             (0..self.slots.fact_count()).for_each(|fact| whole.allowed.set(fact, pairs(fact, fact)));
@@ -208,9 +225,11 @@ impl<'a, 'e> Runner<'a, 'e> {
         if path.choice != self.path.choice {
             self.forks_in.clear();
         }
-        (self.path, self.state, self.assigned) = (path, self.unknown.clone(), vec![None; self.unknown.len()]);
-        (self.cost, self.has_said, self.walk, self.condition) = (None, false, None, None);
-        self.meetings = vec![0; self.slots.all.len()];
+        self.path = path;
+        self.run = Run::default();
+        self.run.state = self.unknown.clone();
+        self.run.assigned = vec![None; self.unknown.len()];
+        self.run.meetings = vec![0; self.slots.all.len()];
     }
 
     fn make_move(&mut self, movement: &Move) -> Outcome<Way> {
@@ -229,24 +248,28 @@ impl<'a, 'e> Runner<'a, 'e> {
         self.framed(|this| this.block(&program.after))?;
         program.avoids.iter().try_for_each(|avoid| self.framed(|this| this.require(avoid, false)))?;
         let writes = self.writes()?;
-        let (mut approach, walk) = (None, self.walk.take());
         let mut guard = self.path.allowed.clone();
-        match (walk, self.path.reach) {
-            (None, None) => {}
+        let approach = match (self.run.walk.clone(), self.path.reach) {
+            (None, None) => None,
             (Some(flood), Some((cell, true))) => {
-                approach = Some(self.approach(&flood, &writes)?);
                 self.slots.fix(self.slots.all[flood.slot].facts.start + cell, &mut guard);
+                Some(self.approach(&flood, &writes)?)
             }
             _ => return Err(self.odd_walk()),
-        }
-        Ok(Way { guard, writes, cost: self.cost.unwrap_or(1), approach })
+        };
+        Ok(Way { guard, writes, cost: self.run.cost.unwrap_or(1), approach })
     }
 
     /// Leaves a path waiting for each choice of the next argument, the first on top, and ends this one.
     /// A list may hold an item twice. That gives the same successor twice, which does no harm.
     fn offer<T>(&mut self, range: &Expr) -> Outcome<T> {
+        let had_walked = self.run.walk.is_some();
         let range = self.value(range)?;
         let entries = self.entries(&range)?;
+        // The range is not run again, so nothing would recall which flood it asked.
+        if self.run.walk.is_some() && !had_walked {
+            return Err(self.odd_walk());
+        }
         self.count_forks(entries.len())?;
         for (index, entry) in entries.into_iter().enumerate().rev() {
             let mut path = Branch { choice: self.forks - index, ..self.path.clone() };
@@ -257,12 +280,12 @@ impl<'a, 'e> Runner<'a, 'e> {
     }
 
     fn count_forks(&mut self, count: usize) -> Outcome<()> {
-        if !self.may_fork {
+        if self.run.is_attempting {
             return Err(End::WouldFork);
         }
         self.forks += count;
         self.effort.spend(count * (200 + self.slots.fact_count() / 16))?;
-        if let Some(condition) = self.condition {
+        if let Some(condition) = self.run.condition {
             let known = self.forks_in.iter().position(|(span, _)| *span == condition);
             let at = known.unwrap_or(self.forks_in.len());
             self.forks_in.resize(self.forks_in.len().max(at + 1), (condition, 0));

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use super::fork::{OPERATION, amount};
-use super::symbol::{Comparison, Flood, Symbol, Test};
+use super::symbol::{Comparison, Symbol, Test};
 use super::{End, Outcome, Runner};
 use crate::check::builtin::Builtin;
 use crate::check::tree::{Op, Operator};
-use crate::eval::apply;
 use crate::model::domain::Kind;
+use crate::operation::operator::accepts;
 use crate::value::{Set, Value};
 
 /// A collection of more items than this is never taken apart.
@@ -95,15 +96,10 @@ impl Runner<'_, '_> {
                     cells.map(|(cell, number)| (cell, Test::Reaches(flood.clone(), number, true))).collect(),
                 ))
             }
-            (Distances, [Symbol::Of(slot, cases), within, steps]) if !matches!(within, Symbol::Known(_)) => {
-                if !cases.iter().map(Option::as_ref).eq(self.slots.all[*slot].values.iter().map(Some)) {
-                    return Err(self.odd_walk());
-                }
-                Symbol::Distances(Rc::new(Flood {
-                    slot: *slot,
-                    within: self.members(within)?,
-                    steps: self.known(steps)?,
-                }))
+            (Distances, [from @ Symbol::Of(slot, cases), within, steps])
+                if !from.is_set() && within.as_known().is_none() =>
+            {
+                Symbol::Distances(Rc::new(self.flood(*slot, cases, within, steps)?))
             }
             (Keys | Cells, [Symbol::Parts(Kind::Table(keys), _)]) => Symbol::Known(Value::Set(keys.clone())),
             (Keys, [Symbol::Parts(_, parts)]) => Symbol::Known(Value::Set(crate::value::Set::below(parts.len()))),
@@ -113,12 +109,10 @@ impl Runner<'_, '_> {
                 for (index, part) in parts.iter().enumerate() {
                     let is_it = self.equal(part, wanted)?;
                     if self.decide(&is_it)? {
-                        let key = if let Kind::Table(keys) = kind {
-                            keys.nth(index as u64)
-                        } else {
-                            Value::Int(index as i64)
-                        };
-                        return Ok(Some(Symbol::Known(key)));
+                        return Ok(Some(Symbol::Known(match kind {
+                            Kind::Table(keys) => keys.nth(index as u64),
+                            _ => Value::Int(index as i64),
+                        })));
                     }
                 }
                 return Err(End::Error(self.span));
@@ -143,7 +137,7 @@ impl Runner<'_, '_> {
         Ok(Some(match builtin {
             Len => Symbol::Sum(Rc::new(entries.into_iter().map(|(_, test)| test.symbol()).collect())),
             Count => Symbol::Sum(Rc::new(entries.iter().map(|entry| holds(entry).symbol()).collect())),
-            Sum if entries.iter().all(is_certain) => Symbol::Sum(Rc::new(self.items(collection)?)),
+            Sum if entries.iter().all(is_certain) => self.sum(entries.into_iter().map(|(item, _)| item))?,
             Sum if entries.iter().all(|(item, _)| item.as_known() == Some(&Value::Int(1))) => {
                 return self.summarise(Len, collection);
             }
@@ -173,7 +167,8 @@ impl Runner<'_, '_> {
                 Ok(Test::all(self.side_by_side(left, right)?.into_iter().map(|(_, a, b)| a.differs(&b).not())))
             }
             (Symbol::Parts(_, items), Symbol::Sorted(same)) | (Symbol::Sorted(same), Symbol::Parts(_, items))
-                if items.len() == same.len() && items.iter().zip(same.iter()).all(|(a, b)| a.is_same(b)) =>
+                // `<=` is the order of `sorted` for every type but sets, where it means "subset of".
+                if items.len() == same.len() && items.iter().zip(same.iter()).all(|(a, b)| a.is_same(b) && !a.is_set()) =>
             {
                 let rises = |pair| Ok(self.operate(Op::Binary(Operator::LessEqual), pair)?.test());
                 Ok(Test::all(items.windows(2).map(rises).collect::<Outcome<Vec<_>>>()?))
@@ -245,46 +240,48 @@ impl Runner<'_, '_> {
         Ok(both)
     }
 
+    /// A total that might overflow is worked out at once, so that its error is not lost.
+    fn sum(&mut self, items: impl Iterator<Item = Symbol>) -> Outcome<Symbol> {
+        let terms = items.flat_map(|item| if let Symbol::Sum(inner) = item { inner.to_vec() } else { vec![item] });
+        let terms: Rc<Vec<Symbol>> = Rc::new(terms.collect());
+        let (least, most) = self.bounds(&terms);
+        let always_fits = i64::try_from(least).is_ok() && i64::try_from(most).is_ok();
+        if always_fits { Ok(Symbol::Sum(terms)) } else { self.known(&Symbol::Sum(terms)).map(Symbol::Known) }
+    }
+
     /// Forks on one term at a time, until the least and the most that the total can be settle the comparison.
     fn compare_sum(&mut self, operator: Operator, left: &Symbol, right: &Symbol) -> Outcome<Test> {
-        let is_left = matches!(left, Symbol::Sum(_));
-        let (Symbol::Sum(terms), other) = (if is_left { (left, right) } else { (right, left) }) else {
+        let ((Symbol::Sum(terms), other) | (other, Symbol::Sum(terms))) = (left, right) else {
             unreachable!("one side is a sum")
         };
-        let other = amount(&self.known(other)?);
+        let other = i128::from(amount(&self.known(other)?));
+        let is_left = matches!(left, Symbol::Sum(_));
+        let holds = |total: i128| accepts(operator, if is_left { total.cmp(&other) } else { other.cmp(&total) });
+        let mut terms = terms.to_vec();
         loop {
-            let (mut least, mut most, mut open) = (0i128, 0i128, None);
-            for term in terms.iter() {
-                let (low, high) = self.bounds(term)?;
-                (least, most) = (least + i128::from(low), most + i128::from(high));
-                open = open.or((low < high).then_some(term));
-            }
+            let (least, most) = self.bounds(&terms);
             self.effort.spend(terms.len() * OPERATION)?;
-            let holds = |total: i128| {
-                let mut sides = [Value::Int(total.try_into().ok()?), Value::Int(other)];
-                sides.rotate_left(usize::from(!is_left));
-                apply(Op::Binary(operator), &sides, &self.model.program.enums).ok().map(|truth| truth.is_true())
-            };
-            let outcomes = [least, i128::from(other).clamp(least, most), most].map(holds);
-            match (outcomes[0], open) {
-                (Some(truth), _) if outcomes.iter().all(|outcome| *outcome == Some(truth)) => {
-                    return Ok(Test::Always(truth));
-                }
-                (_, Some(term)) => _ = self.known(term)?,
-                (_, None) => return Err(End::Error(self.span)),
+            if holds(least) == holds(most) && holds(least) == holds(other.clamp(least, most)) {
+                return Ok(Test::Always(holds(least)));
             }
+            let is_open = |term: &&mut Symbol| matches!(self.bounds(from_ref(term)), (low, high) if low < high);
+            let open = terms.iter_mut().find(is_open).expect("a total whose terms are known is settled");
+            *open = Symbol::Known(self.known(open)?);
         }
     }
 
-    fn bounds(&mut self, term: &Symbol) -> Outcome<(i64, i64)> {
-        Ok(match term {
+    /// The least and the most that these terms of a `Sum` can add up to.
+    fn bounds(&self, terms: &[Symbol]) -> (i128, i128) {
+        let of_term = |term: &Symbol| match term {
+            Symbol::Known(value) => (amount(value), amount(value)),
             Symbol::Of(slot, cases) => {
                 let amounts = self.options(*slot).filter_map(|option| cases[option].as_ref()).map(amount);
                 amounts.fold((i64::MAX, i64::MIN), |(low, high), amount| (low.min(amount), high.max(amount)))
             }
-            Symbol::Truth(test) => self.settled(test).map_or((0, 1), |truth| (truth.into(), truth.into())),
-            _ => [amount(&self.known(term)?); 2].into(),
-        })
+            truth => self.settled(&truth.test()).map_or((0, 1), |truth| (truth.into(), truth.into())),
+        };
+        let each = terms.iter().map(of_term);
+        each.fold((0, 0), |(least, most), (low, high)| (least + i128::from(low), most + i128::from(high)))
     }
 
     /// The possible items of a set, in order.
@@ -371,12 +368,7 @@ impl Runner<'_, '_> {
             _ => {
                 let (kind, values) = match self.known(whole)? {
                     Value::Table(table) => {
-                        let values = apply(
-                            Op::Builtin(Builtin::Values),
-                            &[Value::Table(table.clone())],
-                            &self.model.program.enums,
-                        );
-                        (Kind::Table(table.keys.clone()), self.walked(&values.map_err(|_| End::Error(self.span))?)?)
+                        (Kind::Table(table.keys.clone()), self.walked(&Value::List(table.values.clone()))?)
                     }
                     tuple if tuple.part(0).is_some() => (Kind::Tuple, tuple.parts()),
                     list => (Kind::List, self.walked(&list)?),

@@ -22,10 +22,10 @@ pub enum Flow {
 
 impl Runner<'_, '_> {
     pub(super) fn framed<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.base, self.locals.len());
+        let outer = std::mem::replace(&mut self.run.base, self.run.locals.len());
         let result = inside(self);
-        self.locals.truncate(self.base);
-        self.base = outer;
+        self.run.locals.truncate(self.run.base);
+        self.run.base = outer;
         result
     }
 
@@ -33,8 +33,10 @@ impl Runner<'_, '_> {
         match pattern {
             Pattern::Ignore => {}
             Pattern::Local(slot) => {
-                self.locals.resize(self.locals.len().max(self.base + slot + 1), Symbol::Known(Value::Int(0)));
-                self.locals[self.base + slot] = value;
+                self.run
+                    .locals
+                    .resize(self.run.locals.len().max(self.run.base + slot + 1), Symbol::Known(Value::Int(0)));
+                self.run.locals[self.run.base + slot] = value;
             }
             Pattern::Tuple(patterns) => {
                 let (_, parts) = self.parts(&value)?;
@@ -115,12 +117,14 @@ impl Runner<'_, '_> {
             Effect::Return(value) => return Ok(Flow::Return(self.value(value)?)),
             Effect::Cost(amount) => {
                 let amount = self.value(amount)?;
-                let cost = self.known(&amount)?.as_int().filter(|&cost| cost >= 0 && self.cost.is_none());
-                self.cost = Some(cost.ok_or(End::Error(statement.span))?);
+                let cost = self.known(&amount)?.as_int().filter(|&cost| cost >= 0 && self.run.cost.is_none());
+                self.run.cost = Some(cost.ok_or(End::Error(statement.span))?);
             }
-            Effect::Say(_) if std::mem::replace(&mut self.has_said, true) => return Err(End::Error(statement.span)),
+            Effect::Say(_) if std::mem::replace(&mut self.run.has_said, true) => {
+                return Err(End::Error(statement.span));
+            }
             Effect::Say(_) => {}
-            Effect::Call(function, arguments) => _ = self.call(*function, arguments)?,
+            Effect::Call(function, arguments) => self.call(*function, arguments).map(drop)?,
             Effect::Leave => return Ok(Flow::Leave),
             Effect::Gain(_) => return Err(Misfit::because("a move has a `gain`", statement.span, "use `cost`").into()),
         }
@@ -144,13 +148,13 @@ impl Runner<'_, '_> {
         if self.dropped.contains(&condition.span) {
             return Ok(());
         }
-        let outer = self.condition.replace(condition.span);
+        let outer = self.run.condition.replace(condition.span);
         let test = self.value(condition)?.test();
         if wanted && self.pairs.is_some() {
             self.prune(&test)?;
         }
         let holds = self.decide(&test)?;
-        self.condition = outer;
+        self.run.condition = outer;
         if holds == wanted { Ok(()) } else { Err(End::Refused) }
     }
 
@@ -187,12 +191,12 @@ impl Runner<'_, '_> {
         self.span = place.span;
         match place.root {
             Root::Local(slot) => {
-                let slot = self.base + slot;
-                self.locals[slot] = self.edited(self.locals[slot].clone(), keys, edit)?;
+                let slot = self.run.base + slot;
+                self.run.locals[slot] = self.edited(self.run.locals[slot].clone(), keys, edit)?;
             }
             Root::State(index) => {
-                self.state[index] = self.edited(self.state[index].clone(), keys, edit)?;
-                self.assigned[index] = Some(place.span);
+                self.run.state[index] = self.edited(self.run.state[index].clone(), keys, edit)?;
+                self.run.assigned[index] = Some(place.span);
             }
         }
         Ok(())

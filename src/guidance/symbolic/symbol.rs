@@ -22,7 +22,7 @@ pub enum Symbol {
     Set(Rc<Vec<(Value, Test)>>),
     /// A list in which each item is there only if its test holds.
     Sieved(Rc<Vec<(Symbol, Test)>>),
-    /// The total of integers that are `Known` or `Of`, and of truths, which count 1.
+    /// The total of integers that are `Known` or `Of`, and of truths, which count 1. It cannot overflow.
     Sum(Rc<Vec<Symbol>>),
     /// These items in order.
     Sorted(Rc<Vec<Symbol>>),
@@ -50,7 +50,7 @@ pub struct Comparison {
     pub sides: [(usize, Cases); 2],
 }
 
-/// The arguments of a `distances` that starts from the value of a slot.
+/// The arguments of a `distances` that starts from the value of a slot, and gets only to other values of it.
 pub struct Flood {
     pub slot: usize,
     pub within: Rc<Vec<(Value, Test)>>,

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 
 use crate::guidance::rules::{Locator, Rules, Spot};
+use crate::operation::gcd;
 
 /// A dearer rule would leave a byte too few moves to count, so costs are scaled down to this.
 const MOST_UNITS: i64 = 16;
@@ -49,17 +50,17 @@ impl Costs {
             pieces.anchors.contains(&kind) && anchor.is_some_and(|anchor| pieces.facts_of(anchor).all(is_fixed_by))
         };
         let is_wanted = |&kind: &usize| !follows_anchor(kind) && pieces.facts_of(kind).any(|fact| !goal.contains(fact));
-        let mut wanted: Vec<usize> = (0..pieces.kinds.len()).filter(is_wanted).collect();
+        // The anchor is in every table already, and no goal has one piece in two places.
+        let others = (0..pieces.kinds.len()).filter(|&kind| anchor != Some(kind));
+        let mut wanted: Vec<usize> = others.filter(is_wanted).collect();
         wanted.sort_by_key(|&kind| pieces.facts_of(kind).find(|&fact| goal.contains(fact)));
         let mut scarcity = vec![None; pieces.kinds.len()];
         wanted.iter().for_each(|&kind| scarcity[kind] = Some(pieces.kinds[kind].pieces.len()));
         // The payer holds the scarcest piece, and of those is the slot that most rules change, like the top pancake.
         let mut changed = vec![0usize; slots.all.len()];
-        rules
-            .all
-            .iter()
-            .flat_map(|rule| &rule.changes)
-            .for_each(|&(from, _)| changed[slots.owners[usize::from(from)]] += 1);
+        for &(from, _) in rules.all.iter().flat_map(|rule| &rule.changes) {
+            changed[slots.owners[usize::from(from)]] += 1;
+        }
         let payers = rules.all.iter().map(|rule| {
             let candidates = rule.changes.iter().filter_map(|&(from, _)| {
                 let slot = slots.owners[usize::from(from)];
@@ -68,7 +69,8 @@ impl Costs {
             candidates.min().map(|(.., slot)| slot)
         });
         let costs = || rules.all.iter().map(|rule| rule.cost);
-        let (common, most) = (costs().fold(0, gcd).max(1), costs().max().unwrap_or(0));
+        let common = costs().map(i64::unsigned_abs).fold(0, gcd).max(1) as i64;
+        let most = costs().max().unwrap_or(0);
         let unit = if most <= common * MOST_UNITS { common } else { (most + MOST_UNITS - 1) / MOST_UNITS };
         let goals =
             pieces.blocks.as_ref().and_then(|_| rules.goal_states(GOAL_TRIES)).filter(|goals| !goals.is_empty());
@@ -104,8 +106,4 @@ impl Costs {
         };
         rules.all.iter().enumerate().any(|(index, rule)| rule.changes.iter().any(|&(from, _)| pays(index, from.into())))
     }
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

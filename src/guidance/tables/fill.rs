@@ -2,6 +2,7 @@
 //!
 //! The search goes backwards from the goals, a cost at a time. The table is its own queue: each round scans it for the
 //! entries of one cost. Threads take blocks of it, and whatever their order, every entry ends with its least cost.
+//! Each entry that is not dead is followed exactly once, so the work that is counted depends on the finished table alone.
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -25,6 +26,7 @@ const CACHED_ENTRIES: usize = 4 << 20;
 const BLOCK_WORDS: usize = 1 << 11;
 /// How many entries have their neighbours asked for from memory together.
 const BATCH: usize = 32;
+const STEPS_A_POLL: u64 = 1 << 16;
 /// Marks a move of the piece that pays for the rule.
 const PAYS: Spot = 1 << 15;
 
@@ -104,23 +106,31 @@ impl Workshop<'_> {
             Goals::Listed(placings) => placings.iter().for_each(|spots| seed(spots)),
         }
         let spread = (0..size.div_ceil(64)).map(|_| 0.into()).collect();
-        let (highest, work) = (1.into(), 0.into());
-        let filling = Filling {
-            table: table.shared(),
-            spread,
-            projection,
-            numbering,
-            highest,
-            work,
-            is_alone: self.threads == 1,
-        };
+        let is_alone = self.threads == 1;
+        let filling = Filling { table: table.shared(), spread, projection, numbering, is_alone };
         let threads = self.threads.min(size / (BLOCK_WORDS * 64) + 1);
-        for level in (1..=u8::MAX).take_while(|&level| u64::from(level) <= filling.highest.load(Relaxed)) {
+        let mut total = Followed { highest: 1, ..Followed::default() };
+        // `highest` may be a value that an entry had only for a while, so the last rounds may be empty, and do not count.
+        let mut counted_rounds = 0;
+        for level in 1..=u8::MAX {
             let next = AtomicUsize::new(0);
-            in_parallel(threads, || filling.round(level, &next, self.budget)).into_iter().collect::<Result<(), _>>()?;
-            self.work += size as Work / 8;
+            for share in in_parallel(threads, || filling.round(level, &next, self.budget)) {
+                let Followed { entries, edges, highest } = share?;
+                total.entries += entries;
+                total.edges += edges;
+                total.highest = total.highest.max(highest);
+                if entries > 0 {
+                    counted_rounds = Work::from(level);
+                }
+            }
+            if level == total.highest {
+                break;
+            }
         }
-        self.work += filling.work.into_inner() * if size > CACHED_ENTRIES { 2 } else { 1 };
+        let words = filling.projection.masks[0].len() as Work;
+        let following = kinds.len() as Work * (total.entries * (6 + words / 2) + total.edges / 2) + 6 * total.edges;
+        let slowdown = if size > CACHED_ENTRIES { 2 } else { 1 };
+        self.work += counted_rounds * (size as Work / 8) + following * slowdown;
         Ok(Entries(table))
     }
 
@@ -191,16 +201,24 @@ struct Filling<'a, N> {
     spread: Vec<AtomicU64>,
     projection: Projection,
     numbering: &'a N,
-    highest: AtomicU64,
-    work: AtomicU64,
     is_alone: bool,
+}
+
+/// How many entries and edges were followed, and the highest level that was written.
+#[derive(Default)]
+struct Followed {
+    entries: u64,
+    edges: u64,
+    highest: u8,
 }
 
 impl<N: Numbering> Filling<'_, N> {
     /// Takes blocks until none is left, and follows their entries of this level.
-    fn round(&self, level: u8, next_block: &AtomicUsize, budget: &Budget) -> Result<(), Limit> {
+    fn round(&self, level: u8, next_block: &AtomicUsize, budget: &Budget) -> Result<Followed, Limit> {
         const ONES: u64 = u64::from_ne_bytes([1; 8]);
-        let (mut waiting, mut edges, mut work, mut highest) = (Vec::new(), Vec::new(), 0, 0);
+        let mut waiting = Vec::new();
+        let mut edges = Vec::new();
+        let mut followed = Followed::default();
         loop {
             let first = next_block.fetch_add(BLOCK_WORDS, Relaxed);
             let Some(rest) = self.table.get(first..).filter(|rest| !rest.is_empty()) else { break };
@@ -212,8 +230,9 @@ impl<N: Numbering> Filling<'_, N> {
                 waiting.extend(found.filter(|index| self.spread[index / 64].load(Relaxed) >> (index % 64) & 1 == 0));
             }
             while !waiting.is_empty() {
-                let (rest, before) = (waiting.len().saturating_sub(BATCH), work);
-                let count = waiting.len() - rest;
+                let rest = waiting.len().saturating_sub(BATCH);
+                let polls_before = (followed.entries + followed.edges) / STEPS_A_POLL;
+                followed.entries += (waiting.len() - rest) as u64;
                 waiting.drain(rest..).for_each(|index| match self.projection.offsets.len() {
                     2 => self.neighbours::<2>(index, level, &mut edges),
                     3 => self.neighbours::<3>(index, level, &mut edges),
@@ -222,22 +241,20 @@ impl<N: Numbering> Filling<'_, N> {
                     6 => self.neighbours::<6>(index, level, &mut edges),
                     _ => self.neighbours::<MOST_PIECES>(index, level, &mut edges),
                 });
-                let words = self.projection.masks[0].len();
-                work += self.projection.offsets.len() * (count * (6 + words / 2) + edges.len() / 2) + 6 * edges.len();
+                followed.edges += edges.len() as u64;
                 for (index, value) in edges.drain(..) {
                     if self.lower(index, value, value == level) {
-                        highest = highest.max(value);
+                        followed.highest = followed.highest.max(value);
                         waiting.extend((value == level).then_some(index));
                     }
                 }
-                if before >> 20 != work >> 20 {
+                if (followed.entries + followed.edges) / STEPS_A_POLL > polls_before {
                     budget.poll()?;
                 }
             }
         }
-        self.work.fetch_add(work as u64, Relaxed);
-        self.highest.fetch_max(highest.into(), Relaxed);
-        budget.poll()
+        budget.poll()?;
+        Ok(followed)
     }
 
     /// Adds each entry that a rule leads here from, with what it would cost by that rule.
@@ -277,11 +294,15 @@ impl<N: Numbering> Filling<'_, N> {
         let (word, mark, bit) = (&self.table[index / 8], &self.spread[index / 64], 1 << (index % 64));
         let Some(new) = lowered(word.load(Relaxed)) else { return false };
         if self.is_alone {
-            is_spread.then(|| mark.store(mark.load(Relaxed) | bit, Relaxed));
+            if is_spread {
+                mark.store(mark.load(Relaxed) | bit, Relaxed);
+            }
             word.store(new, Relaxed);
             return true;
         }
-        is_spread.then(|| mark.fetch_or(bit, Release));
+        if is_spread {
+            mark.fetch_or(bit, Release);
+        }
         word.fetch_update(AcqRel, Relaxed, lowered).is_ok()
     }
 }
