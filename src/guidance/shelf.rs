@@ -19,6 +19,9 @@ pub struct Shelf {
     kept: Mutex<Vec<Arc<Stock>>>,
     /// Whether the last instance to look here was solved with tables, so that the next should look soon.
     pub has_helped: AtomicBool,
+    /// Whether any instance has found its tables here.
+    #[cfg(test)]
+    pub has_shared: AtomicBool,
 }
 
 /// The tables for one set of rules.
@@ -40,6 +43,8 @@ impl Shelf {
     pub fn stock(&self, space: &RuleSpace, starts: &[u64], budget: &Budget) -> Result<(Arc<Stock>, bool), Misfit> {
         let mut kept = lock(&self.kept);
         if let Some(stock) = kept.iter().find(|stock| stock.rules == space.rules) {
+            #[cfg(test)]
+            self.has_shared.store(true, Relaxed);
             return Ok((stock.clone(), true));
         }
         kept.retain(|stock| Arc::strong_count(stock) > 1);

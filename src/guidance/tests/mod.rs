@@ -3,6 +3,7 @@
 //! `PZ_RANDOM_PROGRAMS` says how many random puzzles to try.
 
 mod random;
+mod searches;
 mod tables;
 
 use std::cell::RefCell;

@@ -6,28 +6,19 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::random;
+use super::{model_of, random};
 use crate::budget::{Budget, Limits};
-use crate::check::check;
-use crate::diagnostic::Source;
-use crate::guidance::misfit::{Effort, Work};
+use crate::guidance::misfit::{Effort, Misfit};
 use crate::guidance::rules::{Rule, RuleSpace, Rules};
 use crate::guidance::slots::Fact;
 use crate::guidance::tables::{Bound, Growth, Lookup, Tables};
-use crate::model::{Binding, Model};
-use crate::search::DEAD_END;
+use crate::model::Model;
+use crate::search::{DEAD_END, Work};
 
 /// Tables are compared at each size up to this.
 const MOST_BYTES: usize = 1 << 16;
 
 type State = Vec<u64>;
-
-fn model(source: &str, budget: &Budget) -> Model {
-    let checked = check(&Source::new("test.pz", source), false);
-    let mut binding = Binding::new(checked.program.unwrap_or_else(|| panic!("{source}\n{:?}", checked.diagnostics)));
-    binding.advance(None, budget, &mut |_, _| Ok(None)).unwrap();
-    Model::new(binding, budget).unwrap()
-}
 
 /// Those that are not avoided.
 fn starts(model: &Model, budget: &Budget) -> Vec<State> {
@@ -201,13 +192,13 @@ fn strays(rules: &Rules, graph: &Graph, model: &Model, budget: &Budget) -> Vec<S
 /// Gives what the puzzle turned out to have.
 fn check_puzzle(source: &str) -> BTreeSet<&'static str> {
     let budget = &Budget::new(Limits::default());
-    let model = &model(source, budget);
+    let model = &model_of(source, budget);
     let starts = starts(model, budget);
     let words = starts.concat();
     let rules = match Rules::of(model, &words, &mut Effort::new(budget, Work::MAX)) {
         Ok(rules) => rules,
         Err(misfit) => {
-            assert!(!misfit.remark(&model.program.source).contains("fault in pz"), "{misfit:?} in\n{source}");
+            assert!(!matches!(misfit, Misfit::Fault(_)), "{misfit:?} in\n{source}");
             return ["misfit"].into();
         }
     };
@@ -297,8 +288,8 @@ fn rules_do_not_cover_a_state_whose_blocks_are_alike() {
         )
     };
     let budget = &Budget::new(Limits::default());
-    let distinct = model(&source("[[0, 0, 0, 1, 1, 1], [0, 1, 2, 0, 1, 2]]"), budget);
-    let with_twins = model(&source("[[0, 0, 0, 1, 1, 1], [0, 0, 2, 1, 1, 2]]"), budget);
+    let distinct = model_of(&source("[[0, 0, 0, 1, 1, 1], [0, 1, 2, 0, 1, 2]]"), budget);
+    let with_twins = model_of(&source("[[0, 0, 0, 1, 1, 1], [0, 0, 2, 1, 1, 2]]"), budget);
     let rules = Rules::of(&distinct, &distinct.start, &mut Effort::new(budget, Work::MAX)).unwrap();
     let facts = rules.slots.facts_of(&with_twins.start);
     assert!(rules.pieces.blocks.is_some() && facts.ones().all(|fact| facts.is_subset(rules.pairs.with(fact))));
@@ -312,7 +303,7 @@ fn a_table_and_its_work_are_the_same_for_any_threads() {
                   move flip(k in 2..9) { stack = reversed(stack[0..<k]) + stack[k..<9]; cost [0, 1, 13][k % 3] + k % 2 }
                   goal stack == sorted(stack)";
     let budget = &Budget::new(Limits::default());
-    let model = model(source, budget);
+    let model = model_of(source, budget);
     let space = RuleSpace::new(Rules::of(&model, &model.start, &mut Effort::new(budget, Work::MAX)).unwrap());
     let tables = |growth: &Growth| match &growth.bound.tables {
         Tables::Groups(groups) => groups.tables().map(|table| table.entries.bytes().to_vec()).collect::<Vec<_>>(),
