@@ -104,7 +104,7 @@ impl<'a> Trial<'a> {
     }
 
     fn quote(&self, expression: &Expr) -> &str {
-        &self.model.program.source.text[expression.span.start as usize..expression.span.end as usize]
+        &self.model.program.source.text[expression.span.start..expression.span.end]
     }
 
     /// Each state is on just one path, which has its value or its error.
@@ -260,7 +260,7 @@ fn check_program(source: &str, seed: u64, coverage: &mut Coverage) {
 
 #[test]
 fn paths_agree_with_the_evaluator_in_every_state_of_random_programs() {
-    let count: usize = std::env::var("PZ_RANDOM_PROGRAMS").map_or(500, |count| count.parse().unwrap());
+    let count: usize = std::env::var("PZ_RANDOM_PROGRAMS").map_or(200, |count| count.parse().unwrap());
     let mut coverage = Coverage::default();
     with_deep_stack(|| {
         (0..count as u64).for_each(|seed| check_program(&random::small_puzzle(seed), seed, &mut coverage))

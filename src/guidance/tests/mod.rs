@@ -184,7 +184,9 @@ fn compare(source: &str) -> Result<Compared, Misfit> {
         for lane in 0..guide(strategy).map_or(0, |guide| guide.engines.searches.len()) {
             let Some((method, path)) = finish(guide(strategy).unwrap(), lane) else { continue };
             assert_eq!(path.as_ref().map(|path| path.length().0), left[0].map(|left| left.0), "{method} in\n{source}");
-            if model.program.canonical.is_none() {
+            // With free moves, IDA* promises the least cost but not the fewest steps.
+            let may_dawdle = strategy == Strategy::IdaStar && space.rules.moves().any(|rule| rule.cost == 0);
+            if model.program.canonical.is_none() && !may_dawdle {
                 let states = path.as_ref().map(|path| path.steps().map(|(state, _)| state).collect());
                 assert_eq!(states, graph.first_solution(&left), "{method} in\n{source}");
             }

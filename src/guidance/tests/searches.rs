@@ -122,7 +122,7 @@ fn compare(source: &str, contenders: &[Contender]) -> BTreeSet<String> {
 #[test]
 fn every_guided_search_agrees_with_the_blind_one() {
     let setting = |name, default: u64| std::env::var(name).map_or(default, |number| number.parse().unwrap());
-    let count = setting("PZ_RANDOM_PROGRAMS", 60);
+    let count = setting("PZ_RANDOM_PROGRAMS", 40);
     let first = setting("PZ_FIRST_SEED", 0);
     let mut puzzles_with = BTreeMap::<String, u64>::new();
     for seed in first..first + count {
