@@ -287,7 +287,7 @@ pub const RARE_FORMS: [Forms; 19] = [
             "chr(97 + $I)",
             "text($_)",
             "text($T)",
-            "f\"{$I}:{$E}\"",
+            "spelled($I, $E)",
             "pad($_, 3)",
             "join($W, $X)",
             "join($L)",
@@ -398,6 +398,7 @@ pub const TABLE_KINDS: [char; 3] = ['T', 'A', 'H'];
 
 pub const FUNCTIONS: &str = "enum Colour { red, green, blue }
 fn is_rising(items) = items == sorted(items)
+fn spelled(number, name) = f\"{number}:{name}\"
 fn second((_, part)) = part
 fn clamp(v) = max(-2, min(v, 4))
 fn steps_to(v) {

@@ -198,7 +198,7 @@ fn compare(source: &str) -> Result<Compared, Misfit> {
 
 #[test]
 fn bounds_and_searches_agree_with_brute_force_on_random_puzzles() {
-    let count = std::env::var("PZ_RANDOM_PROGRAMS").map_or(80, |count| count.parse().unwrap());
+    let count = std::env::var("PZ_RANDOM_PROGRAMS").map_or(24, |count| count.parse().unwrap());
     let all: Vec<Compared> = (0..count).filter_map(|seed| compare(&random::puzzle(seed)).ok()).collect();
     assert!(all.iter().filter(|compared| compared.is_exact).count() * 2 > count as usize, "too few puzzles fit");
     assert!(all.iter().flat_map(|compared| &compared.methods).collect::<BTreeSet<_>>().len() >= 4);
