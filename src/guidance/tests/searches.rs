@@ -84,7 +84,7 @@ fn compare(source: &str, contenders: &[Contender]) -> BTreeSet<String> {
     let has_first_solution = program.cost.is_none() && program.canonical.is_none() && program.estimate.is_none();
     let mut seen = BTreeSet::new();
     for Contender { name, command, options, slack } in contenders {
-        let (outcome, Remarks { stats, warnings }) = solve(model, *command, options);
+        let (outcome, Remarks { stats, warnings, .. }) = solve(model, *command, options);
         let context = format!("by {name} in\n{source}\n{}", stats.join("\n"));
         assert!(warnings.is_empty(), "{warnings:?} {context}");
         let outcome = match outcome {
