@@ -11,6 +11,7 @@ from statistics import geometric_mean
 
 import programs
 from bench import INSTANCES, Bench, result
+from cliffs import twins
 from measure import BenchError, Run, agree, best, binary, execute, note, row, scratch_file, table, target, times
 from programs import WORKLOADS
 from questions import gain, levels, questions
@@ -170,7 +171,7 @@ def before(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (contests, baselines, peers, threads, solve, weighted, questions, gain, levels)
+    for section in (contests, twins, baselines, peers, threads, solve, weighted, questions, gain, levels)
     + (engines, idastar, startup, growth, before)
 }
 

@@ -63,6 +63,7 @@ impl Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Constants,
+    Starts,
     Compiling,
     Searching,
     Rebuilding,
@@ -70,7 +71,8 @@ pub enum Phase {
 }
 
 impl Phase {
-    const ALL: [Phase; 5] = [Self::Constants, Self::Compiling, Self::Searching, Self::Rebuilding, Self::Printing];
+    const ALL: [Phase; 6] =
+        [Self::Constants, Self::Starts, Self::Compiling, Self::Searching, Self::Rebuilding, Self::Printing];
 }
 
 /// Which phase it is and since when, and how long each has taken before.
@@ -189,6 +191,7 @@ impl Budget {
         let timeline = self.timeline();
         match timeline.phase {
             Phase::Constants => "working out constants",
+            Phase::Starts => "listing the starts",
             Phase::Compiling => "compiling",
             Phase::Searching => timeline.activity,
             Phase::Rebuilding => "rebuilding the solution",

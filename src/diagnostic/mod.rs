@@ -1,5 +1,6 @@
 //! Sources, spans, and the diagnostics that point into them.
 
+mod advice;
 mod code;
 mod render;
 mod source;
@@ -7,6 +8,7 @@ mod suggest;
 
 use std::sync::Arc;
 
+pub use advice::Advice;
 pub use code::Code;
 pub use render::{Style, printable};
 pub use source::{FileId, Source, Span};

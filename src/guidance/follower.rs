@@ -172,10 +172,11 @@ impl Follower<'_> {
         let Request { model, search, shelf, .. } = self.request;
         let had_helped = shelf.has_helped.swap(false, Relaxed);
         self.log.stats.clear();
+        self.log.advice = None;
         let audit =
             match Audit::of_rules(model, search.starts, self.plain.samples, &mut Effort::new(search.budget, effort)) {
-                Err(misfit @ Misfit::TooLong(_)) if effort < MOST_EFFORT => {
-                    self.log.note_misfit(&misfit, model, search.budget);
+                Err(Misfit::TooLong(_)) if effort < MOST_EFFORT => {
+                    self.log.note_misfit(&Misfit::Postponed, model, search.budget);
                     self.stage = Stage::Waiting(effort);
                     return Ok(None);
                 }

@@ -2,7 +2,7 @@
 
 use super::prices::MILLISECOND;
 use crate::budget::{Budget, Limit};
-use crate::diagnostic::{Source, Span};
+use crate::diagnostic::{Advice, Source, Span};
 use crate::search::Stop;
 pub use crate::search::Work;
 
@@ -11,6 +11,8 @@ pub enum Misfit {
     Limit(Limit),
     /// The analysis used up its allowance, here if that is known. It may succeed with more.
     TooLong(Option<Span>),
+    /// The same, when it is going to get more.
+    Postponed,
     /// A check of the analysis has failed.
     Fault(&'static str),
     Because {
@@ -31,16 +33,32 @@ impl Misfit {
         Misfit::because("the rules split into too many cases", span, KEEP_MOVES_LOCAL)
     }
 
+    /// The reason, its place, and what to change.
+    fn explained(&self) -> (String, Option<Span>, &'static str) {
+        match self {
+            Misfit::Limit(limit) => (limit.to_string(), None, "raise the limit"),
+            Misfit::TooLong(span) => ("working out the rules takes too long".into(), *span, KEEP_MOVES_LOCAL),
+            Misfit::Postponed => (
+                "the search had not yet been long enough to pay for working out the rules".into(),
+                None,
+                "pz tries again as it goes on, and sooner with `--search astar`",
+            ),
+            Misfit::Fault(what) => (what.to_string(), None, "this is a fault in pz, please report it"),
+            Misfit::Because { reason, span, advice } => (reason.clone(), *span, advice),
+        }
+    }
+
     /// For `--stats`.
     pub fn remark(&self, source: &Source) -> String {
-        let (reason, span, advice) = match self {
-            Misfit::Limit(limit) => return format!("guidance: none, because {limit}"),
-            Misfit::TooLong(span) => ("working out the rules takes too long", span, KEEP_MOVES_LOCAL),
-            Misfit::Fault(what) => (*what, &None, "this is a fault in pz, please report it"),
-            Misfit::Because { reason, span, advice } => (reason.as_str(), span, *advice),
-        };
+        let (reason, span, advice) = self.explained();
         let line = span.map_or(String::new(), |span| format!(" ({})", source.place(span)));
         format!("guidance: none, because {reason}{line}; {advice}")
+    }
+
+    pub fn advice(&self) -> Option<Advice> {
+        let (reason, span, remedy) = self.explained();
+        let advice = Advice { cause: format!("the search was blind, because {reason}"), span, remedy: remedy.into() };
+        (!matches!(self, Misfit::Limit(_))).then_some(advice)
     }
 }
 

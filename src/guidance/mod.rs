@@ -31,6 +31,7 @@ mod tests;
 mod watch;
 
 use crate::budget::Budget;
+use crate::diagnostic::Advice;
 use crate::host::STACK_BYTES;
 use crate::model::Model;
 use crate::search::{Path, Search, Stop, Strategy, Work};
@@ -86,6 +87,8 @@ pub struct Log {
     pub stats: Vec<String>,
     /// What the user should hear of even without that.
     pub warning: Option<String>,
+    /// Why the search was blind.
+    pub advice: Option<Advice>,
     /// `None` if the answer is the plain search's.
     pub argument: Option<Argument>,
     /// The states of the guided search, if it took turns with a plain one.
@@ -95,6 +98,7 @@ pub struct Log {
 impl Log {
     fn note_misfit(&mut self, misfit: &Misfit, model: &Model, budget: &Budget) {
         self.stats.push(misfit.remark(&model.program.source));
+        self.advice = misfit.advice();
         if let Misfit::Fault(what) = misfit {
             budget.forget_bound();
             let warning = "so the search went on without guidance; this is a fault in pz, please report it";

@@ -1,11 +1,12 @@
 //! Why a question has no answer, in words.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Instance;
 use crate::budget::{Budget, Limit, Phase};
 use crate::check::tree::Program;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Advice, Code, Diagnostic, Source};
 use crate::eval::Fault;
 use crate::search::Strategy;
 use crate::words::{counted, grouped};
@@ -17,7 +18,7 @@ pub enum Failure {
 }
 
 /// How far the work had got when a limit ended it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Progress {
     pub limit: Limit,
     /// What took the time or the memory.
@@ -26,6 +27,8 @@ pub struct Progress {
     pub depth: u64,
     pub elapsed: Duration,
     pub bound: Option<Bound>,
+    /// With the source that it points into.
+    pub advice: Option<(Advice, Arc<Source>)>,
 }
 
 /// What a search had proved that any solution needs.
@@ -38,7 +41,15 @@ pub enum Bound {
 impl Failure {
     pub fn limit(limit: Limit, budget: &Budget) -> Failure {
         let (phase, elapsed) = (budget.phase_behind(limit), budget.elapsed());
-        Failure::Limit(Progress { limit, phase, states: budget.states(), depth: budget.depth(), elapsed, bound: None })
+        Failure::Limit(Progress {
+            limit,
+            phase,
+            states: budget.states(),
+            depth: budget.depth(),
+            elapsed,
+            bound: None,
+            advice: None,
+        })
     }
 
     /// Adds the bound that the strategy has noted in the budget.
@@ -46,6 +57,14 @@ impl Failure {
         let is_in_steps = strategy == Strategy::Bfs || instance.model.program.cost.is_none();
         if let (Failure::Limit(progress), least @ 1..) = (&mut self, instance.budget.bound()) {
             progress.bound = Some(if is_in_steps { Bound::Steps(least) } else { Bound::Cost(least) });
+        }
+        self
+    }
+
+    /// Adds advice to a limit that stopped a search, unless it has some.
+    pub fn advised(mut self, advice: Option<Advice>, program: &Program) -> Failure {
+        if let Failure::Limit(progress @ Progress { phase: Phase::Searching, advice: None, .. }) = &mut self {
+            progress.advice = advice.map(|advice| (advice, program.source.clone()));
         }
         self
     }
@@ -74,10 +93,14 @@ impl Failure {
 
 impl Progress {
     fn diagnostic(&self) -> Diagnostic {
-        let Progress { limit, phase, states, depth, elapsed, bound } = *self;
+        let Progress { limit, phase, states, depth, elapsed, bound, .. } = *self;
         let mut error = Diagnostic::new(Code::LimitReached, format!("{limit}, so the result is unknown"));
         let (work, remedy) = match phase {
             Phase::Constants => ("working out the constants", "make the input or the constants smaller"),
+            Phase::Starts => (
+                "listing the starts that `any of` allows",
+                "start with nothing chosen, and let a move choose each value, so that `require` rules choices out early",
+            ),
             Phase::Compiling => ("compiling the moves", "try `--engine interpreter`"),
             Phase::Searching if matches!(limit, Limit::Memory(_)) => (
                 "searching",
@@ -92,7 +115,9 @@ impl Progress {
             Limit::Time(_) => format!("most of the {seconds:.2} s went into {work}"),
             _ => format!("pz was {work}, after {seconds:.2} s"),
         });
-        if phase == Phase::Searching || states > 0 {
+        if phase == Phase::Starts {
+            error = error.note(format!("it had listed {}", counted(states, "start")));
+        } else if phase == Phase::Searching || states > 0 {
             error = error.note(format!("the search had visited {}, to depth {depth}", counted(states, "state")));
         }
         error.notes.extend(bound.map(|bound| match bound {
@@ -107,6 +132,12 @@ impl Progress {
             Limit::Disk => return error.help("make room on the disk, and run the same command again"),
             Limit::Peer(..) => return error.help("see what that process printed, and then start them all again"),
         };
+        if let Some((Advice { cause, span, remedy }, source)) = &self.advice {
+            if let Some(span) = span {
+                error = error.label(*span, "this is most likely to blame").within(source);
+            }
+            return error.note(cause.clone()).help(format!("{remedy}; or raise `{option}`"));
+        }
         let is_optimal_search = phase == Phase::Searching && bound.is_some();
         let greedy = if is_optimal_search { "; if any solution will do, try `--search greedy`" } else { "" };
         error.help(format!("raise `{option}`, or {remedy}{greedy}"))

@@ -31,7 +31,7 @@ impl Solver<'_> {
                 let outcome = self.guided(search, guidance, wanted, &mut log);
                 self.remarks.stats.append(&mut log.stats);
                 self.remarks.warnings.extend(log.warning);
-                outcome
+                outcome.map_err(|failure| failure.advised(log.advice, &self.model.program))
             }
             Method::Richest => Ok(self.best_or_none(self.richest(search)?.1)),
             Method::BestValue => Ok(self.best_or_none(self.best_value(search)?)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Command, Failure, Instance, Options, Solver, Verified};
-use crate::budget::{Budget, Limits};
+use crate::budget::{Budget, Limits, Phase};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::eval::{Evaluator, Fallible, Fault};
 use crate::model::Validity;
@@ -23,6 +23,7 @@ impl<'a> Solver<'a> {
         let mut solver = Solver::without_starts(instance, command, options)?;
         let mut evaluator = model.evaluator(budget);
         let mut outcome = Ok(());
+        budget.enter(Phase::Starts);
         let listed = model.each_start(budget, |start| {
             outcome = solver.add_start(start, &mut evaluator);
             budget.note((solver.starts.len() / start.len()) as u64, 0);

@@ -1,6 +1,7 @@
 //! Dijkstra's algorithm and A*, which is the same with an estimate. They settle states a bucket at a time, in the same
 //! visited set as BFS.
 
+use super::offers::Offers;
 use super::queue::{Bucket, Queue, Rank};
 use super::visited::{Picks, Visited};
 use super::words::{by_width, gather, known};
@@ -8,8 +9,8 @@ use super::{Flaw, Measure, Path, Resumable, Search, Stop, Strategy, Successors, 
 use crate::budget::{Account, Limit};
 
 const NO_PARENT: u32 = u32::MAX;
-/// A shorter queue is never thinned.
-const THINNED_FROM: usize = 1 << 22;
+/// A shorter queue is never looked through for repeats.
+const SURVEYED_FROM: usize = 1 << 12;
 
 /// The states whose cheapest paths are known, numbered in the order in which they became so.
 pub struct Settled {
@@ -44,7 +45,9 @@ pub struct BestFirst<'a> {
     search: Search<'a>,
     is_informed: bool,
     queue: Queue,
-    thinned_at: usize,
+    /// From when the queue is found to be full of repeats, it gets only the offers that are due.
+    offers: Option<Offers>,
+    surveyed_at: usize,
     /// For how many more batches the successors are queued without asking whether they are settled.
     unsifted: u32,
     visited: Visited,
@@ -85,7 +88,8 @@ impl<'a> BestFirst<'a> {
             search,
             is_informed: strategy.is_informed(),
             queue,
-            thinned_at: THINNED_FROM,
+            offers: None,
+            surveyed_at: SURVEYED_FROM,
             unsifted: 0,
             visited: search.visited()?,
             settled: Settled {
@@ -111,7 +115,7 @@ impl<'a> BestFirst<'a> {
     /// It pauses once it has more than `allowance` states.
     pub fn settle(&mut self, bound: Option<i64>, allowance: Work) -> Result<Turn<()>, Stop> {
         let (budget, mut work) = (self.search.budget, 0);
-        while let Some(rank) = self.queue.least().filter(|rank| bound.is_none_or(|bound| rank.total <= bound as u64)) {
+        while let Some(rank) = self.least()?.filter(|rank| bound.is_none_or(|bound| rank.total <= bound as u64)) {
             if self.settled.len() as Work > allowance {
                 return Ok(Turn::Paused);
             }
@@ -138,6 +142,13 @@ impl<'a> BestFirst<'a> {
             }
         }
         Ok(Turn::Done(()))
+    }
+
+    fn least(&mut self) -> Result<Option<Rank>, Limit> {
+        if let Some(offers) = &mut self.offers {
+            offers.refill(&mut self.queue)?;
+        }
+        Ok(self.queue.least())
     }
 
     /// Goes on from the states that were settled together with the first goal.
@@ -204,8 +215,11 @@ impl<'a> BestFirst<'a> {
                 }
             }
         }
-        // Where moves seldom lead back, as when they count time, it is not worth looking.
-        if self.unsifted > 0 {
+        if let Some(offers) = &mut self.offers {
+            offers.number(self.successors.states(), self.search.budget)?;
+            self.picks.fill(self.successors.len, |_| true);
+        } else if self.unsifted > 0 {
+            // Where moves seldom lead back, as when they count time, it is not worth looking.
             self.unsifted -= 1;
             self.picks.fill(self.successors.len, |_| true);
         } else {
@@ -219,9 +233,21 @@ impl<'a> BestFirst<'a> {
     fn tidy(&mut self) -> Result<(), Limit> {
         let budget = self.search.budget;
         self.visited.adapt((self.settled.len() + self.queue.len) as u64, budget);
-        if self.queue.len > self.thinned_at.max(self.settled.len() * 4) {
-            self.queue.thin(self.search.visited()?, self.settled.width, budget)?;
-            self.thinned_at = THINNED_FROM.max(self.queue.len * 4);
+        if self.offers.is_some() || self.queue.len < self.surveyed_at.max(self.settled.len() * 2) {
+            return Ok(());
+        }
+        self.surveyed_at = self.queue.len * 3;
+        if !self.queue.repeats_often(self.search.visited()?, budget)? {
+            return Ok(());
+        }
+        let offers = self.offers.insert(Offers::new(self.search, self.last_rank.total)?);
+        let mut old = std::mem::replace(&mut self.queue, Queue::new(budget));
+        while let Some(rank) = old.pop(&mut self.taken) {
+            budget.poll()?;
+            offers.number(&self.taken.states, budget)?;
+            for (index, &parent) in self.taken.parents.iter().enumerate() {
+                offers.make(index, rank, parent, &mut self.queue)?;
+            }
         }
         Ok(())
     }
@@ -246,7 +272,10 @@ fn enqueue<const W: usize>(this: &mut BestFirst, rank: Rank) -> Result<(), Stop>
         };
         let estimate = if this.is_informed { this.numbers[index] } else { 0 };
         let rank = Rank { total: cost as u64 + estimate as u64, estimate, steps: rank.steps + 1 };
-        this.queue.push(rank, &this.successors.words[index * width..][..width], this.ids[parent])?;
+        match &mut this.offers {
+            Some(offers) => offers.make(index, rank, this.ids[parent], &mut this.queue)?,
+            None => this.queue.push(rank, &this.successors.words[index * width..][..width], this.ids[parent])?,
+        }
     }
     Ok(())
 }

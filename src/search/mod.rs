@@ -10,6 +10,7 @@ mod gain;
 mod graph;
 mod ida;
 mod levels;
+mod offers;
 mod path;
 mod problem;
 mod queue;

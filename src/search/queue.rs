@@ -107,23 +107,18 @@ impl Queue {
         Some(rank)
     }
 
-    /// Keeps only each state's first entry, so that memory follows the states and not the moves. `seen` is empty.
-    pub fn thin(&mut self, mut seen: Visited, width: usize, budget: &Budget) -> Result<(), Limit> {
-        let mut rest = Queue::new(budget);
-        let mut taken = Bucket::default();
+    /// Whether many of the waiting entries are for a state that an earlier one is for too. `seen` is empty.
+    pub fn repeats_often(&self, mut seen: Visited, budget: &Budget) -> Result<bool, Limit> {
         let mut fresh = Picks::default();
-        seen.adapt(self.len as u64, budget);
-        while let Some(rank) = self.pop(&mut taken) {
-            budget.poll()?;
-            seen.insert(&taken.states, &mut fresh, budget)?;
-            for pick in fresh.as_slice().iter().map(|&pick| pick as usize) {
-                rest.push(rank, &taken.states[pick * width..][..width], taken.parents[pick])?;
-            }
-            self.account.free(std::mem::take(&mut taken.states));
-            self.account.free(std::mem::take(&mut taken.parents));
+        let mut distinct = 0;
+        for (turn, Reverse((.., place))) in self.heap.iter().enumerate() {
+            budget.poll_seldom(turn)?;
+            seen.insert(&self.buckets[*place as usize].states, &mut fresh, budget)?;
+            distinct += fresh.as_slice().len();
         }
-        *self = rest;
-        Ok(())
+        // Sharing a bucket is what makes an entry cheap. Entries that seldom do are worth dropping sooner.
+        let most_for_a_state = if self.len < 8 * self.heap.len() { 1.1 } else { 3.0 };
+        Ok(self.len as f64 > distinct as f64 * most_for_a_state)
     }
 }
 

@@ -43,6 +43,10 @@ impl Store {
         if self.is_narrow { u64::from((mixed ^ mixed >> 16).wrapping_mul(0x85EB_CA6B)) << 32 } else { hash(state) }
     }
 
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     pub fn len(&self) -> usize {
         self.states.len() / self.width
     }

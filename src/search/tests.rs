@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Halt, Measure, Path, Plain, Problem, Resumable, Search, Stop, Strategy, Successors, Turn, Turns, Work};
+use super::{
+    Cheapest, Flaw, Halt, Measure, Path, Plain, Problem, Resumable, Richest, Search, Stop, Strategy, Successors, Turn,
+    Turns, Work,
+};
 use crate::budget::{Budget, Limit, Limits};
 
 /// A state is the number of a node. The last is the goal.
@@ -14,6 +17,35 @@ impl Network {
         let nodes = random.u64(2..14);
         let mut edges = || (0..random.usize(1..4)).map(|_| (random.u64(..nodes), random.i64(1..=most_cost))).collect();
         Network((0..nodes).map(|_| edges()).collect())
+    }
+
+    /// So many nodes, each with so many moves to those near it, whose weights are drawn by how far they lead.
+    fn wide(seed: u64, nodes: i64, moves: usize, reach: i64, weight: fn(&mut fastrand::Rng, i64) -> i64) -> Network {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut edge = |from: i64| {
+            let to = (from + random.i64(-reach..=reach)).clamp(0, nodes - 1);
+            (to as u64, weight(&mut random, to - from))
+        };
+        Network((0..nodes).map(|from| (0..moves).map(|_| edge(from)).collect()).collect())
+    }
+
+    /// By Bellman and Ford: the least of `sign` times the weight to the goal, and then the fewest steps.
+    fn best(&self, sign: i64) -> Option<(i64, u32)> {
+        let mut best = vec![None; self.0.len()];
+        best[0] = Some((0, 0));
+        loop {
+            let before = best.clone();
+            for (from, edges) in self.0[..self.0.len() - 1].iter().enumerate() {
+                let Some((weight, steps)) = best[from] else { continue };
+                for &(to, more) in edges {
+                    let offer = (weight + sign * more, steps + 1);
+                    best[to as usize] = Some(best[to as usize].unwrap_or(offer).min(offer));
+                }
+            }
+            if best == before {
+                return best[self.0.len() - 1].map(|(weight, steps)| (sign * weight, steps));
+            }
+        }
     }
 
     fn least_cost(&self) -> Option<i64> {
@@ -36,7 +68,7 @@ impl Problem for Network {
     }
 
     fn bits(&self) -> Option<u32> {
-        Some(8)
+        Some(16)
     }
 
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<(), Halt> {
@@ -76,6 +108,42 @@ fn a_search_that_pauses_finds_what_it_finds_at_one_go_and_gives_its_memory_back(
         let in_turns = Turns::new(vec![search.begin(strategy).unwrap(), Box::new(Idler(None))], 1).finish().unwrap();
         assert_eq!(nodes(&in_turns), nodes(&whole), "{strategy:?}, seed {seed}");
         assert_eq!(budget.bytes(), 0, "{strategy:?}, seed {seed}");
+    }
+}
+
+#[test]
+fn dijkstra_finds_the_best_where_each_state_has_many_ways_to_it() {
+    let costs: [fn(&mut fastrand::Rng, i64) -> i64; 3] = [
+        |random, far| random.i64(1..1 << 20) + far * far * 99,
+        |random, far| random.i64(1..4) + far * far / 500,
+        |random, far| far.abs() + random.i64(1..3),
+    ];
+    for seed in 0..12 {
+        let network = Network::wide(seed, 1500, 150, 200, costs[seed as usize % 3]);
+        let budget = Budget::new(Limits::default());
+        let search = Search { problem: &network, budget: &budget, starts: &[0], threads: 1 };
+        let best = network.best(1);
+        assert_eq!(search.solve(Strategy::Dijkstra).unwrap().map(|path| path.length()), best, "seed {seed}");
+        let counted = Cheapest::find(search, Strategy::Dijkstra).unwrap();
+        assert_eq!(counted.map(|cheapest| cheapest.path.length()), best, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_greatest_gain_is_found_where_moves_can_be_undone() {
+    for seed in 0..150 {
+        // A move forwards gains at most what the way back loses.
+        let mut network = Network::wide(seed, 120, 4, 6, |random, far| 9 * far - random.i64(0..20));
+        let budget = Budget::new(Limits::default());
+        let find =
+            |problem: &Network| Richest::find(Search { problem, budget: &budget, starts: &[0], threads: 1 }, false);
+        let best = network.best(-1);
+        let path = find(&network).unwrap().path();
+        assert_eq!(path.as_ref().map(Path::length), best, "seed {seed}");
+        if let Some(nodes) = nodes(&path) {
+            network.0[nodes[nodes.len() / 2] as usize].push((0, 1_000));
+            assert!(matches!(find(&network), Err(Stop::Flaw(Flaw::GainingCycle(_), _))), "seed {seed}");
+        }
     }
 }
 

@@ -157,3 +157,25 @@ fn the_manual_has_every_fixed_limit() {
         assert!(page.contains(&format!("| {shown} |")), "{constant}");
     }
 }
+
+#[test]
+fn a_limit_names_the_line_that_kept_guidance_out_and_a_rewrite_that_works() {
+    let pancakes = |length: &str| {
+        format!(
+            "state stack: list of 1..9 {length} 9 = [2, 4, 6, 8, 1, 9, 5, 3, 7]
+             move flip(k in 2..9) {{ stack = reversed(stack[0..<k]) + stack[k..<9] }}
+             goal stack == list(1..9)"
+        )
+    };
+    let options = ["--search", "astar", "--max-states", "50000"];
+    for words in ["puzzle.pz:1:", "the search was blind", "`size`"] {
+        refused(&pancakes("max"), &options, 3, words);
+    }
+    assert_eq!(run("solve", &pancakes("size"), &options).status, 0);
+}
+
+#[test]
+fn too_many_starts_are_blamed_on_any_of() {
+    let source = "state digit[i in 1..20]: 0..9 = any of 0..9\nmove stay { }\ngoal digit[1] > 9";
+    refused(source, &["--timeout", "300ms"], 3, "listing the starts");
+}

@@ -1,14 +1,13 @@
 //! The way to a goal that gains the most, where a move's weight is its gain and may have either sign.
 //!
 //! The space up to its goals becomes a graph, and its parts that have no way back are taken in order. That is one pass
-//! over a puzzle that counts time or uses things up. Within a cycle, states are settled as in Dijkstra's algorithm, in a
-//! round for each gaining move on the way; a cycle that gains shows as a cycle of parents.
+//! over a puzzle that counts time or uses things up. `cycles.rs` settles the states within a part.
 
 mod components;
+mod cycles;
 mod prune;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -17,6 +16,7 @@ use super::graph::Graph;
 use super::{Fenced, Flaw, Path, Search, Stop};
 use crate::budget::{Account, Limit};
 use components::Components;
+use cycles::Settler;
 
 const NO_PARENT: u32 = u32::MAX;
 
@@ -75,7 +75,8 @@ impl Richest {
             (0..count as u32).try_for_each(|id| this.relax(id, search, |_, _, _| {}))?;
         } else {
             let components = Components::new(&this.graph, search.budget)?;
-            components.leading_to_goals().try_for_each(|members| this.settle(members, &components, search))?;
+            let mut settler = Settler::new(&mut this, &components, search)?;
+            components.leading_to_goals().try_for_each(|members| settler.settle(members))?;
         }
         Ok(this)
     }
@@ -93,67 +94,6 @@ impl Richest {
                 (self.worths[to as usize], self.parents[to as usize]) = (offered, id);
                 improved(to, offered, gain);
             }
-        }
-        Ok(())
-    }
-
-    /// Finds the best ways within states that can all reach each other.
-    fn settle(&mut self, members: &[u32], components: &Components, search: Search) -> Result<(), Stop> {
-        let moves = &self.graph.moves;
-        if let [only] = *members
-            && !moves.targets[moves.of(only as usize)].contains(&only)
-        {
-            return self.relax(only, search, |_, _, _| {});
-        }
-        let reached =
-            members.iter().map(|&id| (self.worths[id as usize], id)).filter(|entry| entry.0 != Worth::UNREACHED);
-        let (mut round, mut next) = (reached.collect::<BinaryHeap<_>>(), Vec::new());
-        let mut work = 0;
-        while !round.is_empty() {
-            while let Some((worth, id)) = round.pop() {
-                work += 1;
-                if worth == self.worths[id as usize] {
-                    self.relax(id, search, |to, worth, gain| match gain {
-                        _ if !components.are_together(id, to) => {}
-                        1.. => next.push((worth, to)),
-                        _ => round.push((worth, to)),
-                    })?;
-                }
-            }
-            search.budget.poll()?;
-            if work >= members.len() && !next.is_empty() {
-                work = 0;
-                self.refuse_cycle(members, components, search)?;
-            }
-            round.extend(next.drain(..));
-        }
-        Ok(())
-    }
-
-    /// Parents can lead round in a circle only if it gains.
-    fn refuse_cycle(&self, members: &[u32], components: &Components, search: Search) -> Result<(), Stop> {
-        let parent = |&id: &u32| {
-            Some(self.parents[id as usize]).filter(|&up| up != NO_PARENT && components.are_together(id, up))
-        };
-        let mut walk_of = FxHashMap::default();
-        for &first in members {
-            let mut walk =
-                std::iter::successors(Some(first), parent).map(|id| (id, is_known_in(&mut walk_of, id, first)));
-            let Some((entry, Some(true))) = walk.find(|(_, known)| known.is_some()) else { continue };
-            let (store, moves) = (&self.graph.store, &self.graph.moves);
-            let back = std::iter::successors(parent(&entry), parent).take_while(|&id| id != entry);
-            let cycle: Vec<u32> = [entry].into_iter().chain(back).chain([entry]).collect();
-            let Stop::Flaw(_, mut path) = search.flawed(Flaw::Fault, store.state(entry as usize)) else {
-                return Ok(search.budget.poll()?);
-            };
-            for &[to, from] in cycle.array_windows().rev() {
-                let gains = moves
-                    .of(from as usize)
-                    .filter(|&place| moves.targets[place] == to)
-                    .map(|place| moves.weights[place]);
-                path.push(store.state(to as usize), gains.max().unwrap_or(0));
-            }
-            return Err(Stop::Flaw(Flaw::GainingCycle(cycle.len() - 1), path));
         }
         Ok(())
     }
@@ -200,11 +140,4 @@ impl Richest {
     pub fn leads_on(&self, state: &[u64], worth: Worth) -> bool {
         self.graph.store.find(state).is_some_and(|id| self.worths[id] == worth && self.ways.contains_key(&(id as u32)))
     }
-}
-
-/// Marks a state as met on a walk. If it was met before, says whether that was on the same walk.
-fn is_known_in(walk_of: &mut FxHashMap<u32, u32>, id: u32, walk: u32) -> Option<bool> {
-    let known = walk_of.get(&id).map(|&earlier| earlier == walk);
-    walk_of.entry(id).or_insert(walk);
-    known
 }
