@@ -30,7 +30,7 @@ pub struct Guard<'p> {
 
 /// An expression over an item and constants.
 pub struct Key<'p> {
-    /// The locals that it needs, besides the binder's.
+    /// The locals that it needs, besides the binder's, and what else must be seen not to fail.
     pub lets: Vec<(&'p Pattern, &'p Expr)>,
     pub value: &'p Expr,
     /// Whether its value is a collection of keys.
@@ -43,7 +43,7 @@ impl<'p> Guard<'p> {
         let mut walk = Walk { program, first_slot: *own.first()?, own, lets: Vec::new(), changed: BTreeSet::new() };
         match scope {
             Scope::Move(later, body) => {
-                later.iter().all(|binder| is_harmless(&binder.range)).then(|| walk.demands(body))?
+                later.iter().all(|binder| walk.allows(&binder.range)).then(|| walk.demands(body))?
             }
             Scope::Loop(body) => walk.selects(body),
             Scope::Clauses(later, whole) => {
@@ -52,7 +52,7 @@ impl<'p> Guard<'p> {
                     if let Some(guard) = walk.condition(head, true).filter(|_| matches!(clause, Clause::If(_))) {
                         return Some(guard);
                     }
-                    is_harmless(head).then_some(())?;
+                    walk.allows(head).then_some(())?;
                 }
                 matches!(whole.gather, Gather::Any | Gather::All)
                     .then(|| walk.condition(&whole.item, whole.gather == Gather::Any))?
@@ -133,6 +133,19 @@ impl<'p> Walk<'p> {
         either(guards.into_iter())
     }
 
+    /// Whether the walk may go past an expression. One of the item alone, such as `routes[r]`, may be able to fail:
+    /// it is tried for every item when the index is made, and an error leaves the range without one.
+    fn allows(&mut self, expression: &'p Expr) -> bool {
+        if is_harmless(expression) {
+            return true;
+        }
+        let can_be_tried = self.is_own(expression);
+        if can_be_tried {
+            self.lets.push((&Pattern::Ignore, expression));
+        }
+        can_be_tried
+    }
+
     /// Goes past a statement, if it is harmless.
     fn pass(&mut self, statement: &'p Statement) -> Option<()> {
         let is_whole = |target: &Target| matches!(target, Target::Place(place) if place.path.is_empty());
@@ -143,7 +156,7 @@ impl<'p> Walk<'p> {
                 return Some(());
             }
             Effect::Say(_) => return Some(()),
-            Effect::Let(_, value) | Effect::Require(value) => is_harmless(value),
+            Effect::Let(_, value) | Effect::Require(value) => self.allows(value),
             Effect::Assign(target, value) => is_whole(target) && is_harmless(value),
             Effect::Update(place, operator, value) => {
                 place.path.is_empty() && is_total(*operator) && is_harmless(value)
@@ -162,8 +175,14 @@ impl<'p> Walk<'p> {
         match (&condition.kind, wanted) {
             (Kind::Op(Op::Not, inner), _) => self.condition(&inner[0], !wanted),
             (Kind::And(parts), true) | (Kind::Or(parts), false) => {
-                let reached = parts.iter().position(|part| !is_harmless(part)).map_or(parts.len(), |last| last + 1);
-                parts[..reached].iter().find_map(|part| self.condition(part, wanted))
+                let mut walk = self.clone();
+                for part in parts {
+                    let guard = walk.condition(part, wanted);
+                    if guard.is_some() || !walk.allows(part) {
+                        return guard;
+                    }
+                }
+                None
             }
             (Kind::Or(parts), true) | (Kind::And(parts), false) => {
                 either(parts.iter().map(|part| self.condition(part, wanted)))

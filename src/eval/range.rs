@@ -37,6 +37,7 @@ pub enum Shortcut {
 pub fn distinct(range: Value) -> Value {
     match &range {
         Value::Set(_) => range,
+        Value::List(items) if items.is_sorted_by(|a, b| a < b) => range,
         Value::List(items) if items.len() <= 16 && (1..items.len()).all(|at| !items[..at].contains(&items[at])) => {
             range
         }

@@ -1,5 +1,6 @@
 //! Chooses between two symbols, and compares them.
 
+use super::rows::stays_a_choice;
 use super::symbol::{self, Class, Sym};
 use super::{Lowered, Lowerer, Refusal};
 use crate::codegen::ir::graph::{Bin, FALSE, Id, TRUE};
@@ -19,6 +20,9 @@ impl Lowerer<'_> {
         }
         if let Some((x, y)) = self.both_codes(a, b)? {
             return self.select(condition, &x, &y).map(|codes| self.text_sym(codes));
+        }
+        if a.is_listed() && b.is_listed() && (stays_a_choice(a) || stays_a_choice(b)) {
+            return self.select_row(condition, a, b);
         }
         match a.class() {
             class @ (Class::Int | Class::Bool) => {

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::rows::item_count;
 use super::symbol::{self, Class, MOST_ITEMS, Sym};
 use super::tabulate::FEW_VALUES;
 use super::{Lowered, Lowerer, unsupported};
@@ -205,20 +206,26 @@ impl Lowerer<'_> {
         Ok(Some(Run { length: self.graph.select(is_key, run.length, ZERO), ..run }))
     }
 
-    /// The row that a choice among lists, sets or texts picks. `None` if they are all empty.
-    pub(super) fn row(&mut self, index: Id, rows: impl Iterator<Item = Option<Value>>) -> Lowered<Option<Run>> {
+    /// The row that a choice among lists, sets or texts picks, as `arranged`. `None` if they are all empty.
+    pub(super) fn row(
+        &mut self,
+        index: Id,
+        options: &[Option<Value>],
+        arranged: fn(Value) -> Value,
+    ) -> Lowered<Option<Run>> {
+        let (number, rows) = self.without_copies(index, options);
+        self.spend(rows.len().saturating_add(item_count(&rows) / 8))?;
         let (mut starts, mut items) = (vec![0], Vec::new());
         for row in rows {
-            self.spend(1 + row.as_ref().map_or(0, |row| row.count() as usize / 8))?;
-            items.extend(row.iter().flat_map(Value::walk));
+            crate::budget::afford(row.as_ref().map_or(0, Value::count) as usize * size_of::<Value>());
+            items.extend(row.map(arranged).iter().flat_map(Value::walk));
             starts.push(items.len() as u32);
         }
         if items.is_empty() {
             return Ok(None);
         }
-        let (column, least) = (self.column_of(&items)?, self.graph.range(index).0);
-        let rank = self.graph.with(Bin::Subtract, index, least);
-        Ok(Some(self.run(column, &starts.into(), rank)))
+        let column = self.column_of(&items)?;
+        Ok(Some(self.run(column, &starts.into(), number)))
     }
 
     fn run(&mut self, column: Rc<Column>, starts: &Arc<Vec<u32>>, rank: Id) -> Run {

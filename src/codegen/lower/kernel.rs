@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::data::Run;
 use super::expression::Range;
+use super::rows::{Sifted, are_worth_a_loop};
 use super::symbol::{Class, Sym};
 use super::tabulate::FEW_VALUES;
 use super::{Lowered, Lowerer, Lowering, MOST_WORK, Refusal, Scope, TOO_LARGE, unsupported};
@@ -20,8 +22,6 @@ const WORTH_A_BRANCH: usize = 64;
 const MOST_WEIGHT: usize = 200_000;
 /// A back end cannot be stopped, so a kernel must be small enough for the memory limit beforehand.
 const BYTES_AN_OPERATION: u64 = 3_000;
-/// A range that is one of more constants than this is looped over where it lies.
-const FEW_ROWS: usize = 64;
 /// The most words that the moves of one state may emit.
 const MOST_EMITTED: usize = 1 << 20;
 
@@ -259,22 +259,22 @@ impl<'a> Lowerer<'a> {
         let onward = |this: &mut Self, item: Sym, copies: usize| {
             this.bind(&binder.pattern, item).and_then(|()| this.choose(movement, rest, looped, copies))
         };
+        if let Some(Sifted { run, sieve }) = self.sifted(&binder.range)? {
+            return self.each_in_run(run, |this, item| {
+                this.sift(&sieve, &item)?;
+                onward(this, item, copies)
+            });
+        }
         let range = match self.range(binder, action::Scope::Move(rest, &movement.body))? {
-            Range::Whole(Sym::Choice(index, rows)) if rows.len() > FEW_ROWS => {
-                Range::Run(self.row(index, rows.iter().map(|row| row.clone().map(distinct)))?)
+            Range::Whole(Sym::Choice(index, rows)) if are_worth_a_loop(&rows) => {
+                Range::Run(self.row(index, &rows, distinct)?)
             }
             range => range,
         };
         let range = match range {
             Range::Whole(Sym::Const(range)) => Sym::Const(distinct(range)),
             Range::Whole(range) => range,
-            Range::Run(None) => return Ok(()),
-            Range::Run(Some(run)) => {
-                let last = self.graph.with(Bin::Subtract, run.length, 1);
-                return self.looping(Over::Range(ZERO, last), (0, self.graph.range(last).1), |this, counter| {
-                    this.run_entry(&run, counter).and_then(|item| onward(this, item, copies))
-                });
-            }
+            Range::Run(run) => return self.each_in_run(run, |this, item| onward(this, item, copies)),
         };
         let is_short = |range: &Value| {
             range.count() <= if looped == Looped::All || looped == Looped::Last && rest.is_empty() { 1 } else { 32 }
@@ -304,6 +304,14 @@ impl<'a> Lowerer<'a> {
             self.gated(present, |this| onward(this, item.clone(), copies.saturating_mul(entries.len())))?;
         }
         Ok(())
+    }
+
+    fn each_in_run(&mut self, run: Option<Run>, onward: impl Fn(&mut Self, Sym) -> Lowered<()>) -> Lowered<()> {
+        let Some(run) = run else { return Ok(()) };
+        let last = self.graph.with(Bin::Subtract, run.length, 1);
+        self.looping(Over::Range(ZERO, last), (0, self.graph.range(last).1), |this, counter| {
+            this.run_entry(&run, counter).and_then(|item| onward(this, item))
+        })
     }
 
     fn each_in_loop(&mut self, range: &Sym, onward: impl Fn(&mut Self, Sym) -> Lowered<()>) -> Lowered<()> {

@@ -108,7 +108,7 @@ impl Lowerer<'_> {
                 if matches!(base.class(), Class::List | Class::Atom)
                     && rows.iter().flatten().map(Value::count).sum::<u64>() > FEW_VALUES =>
             {
-                let Some(run) = self.row(*index, rows.iter().cloned())? else { return self.fail() };
+                let Some(run) = self.row(*index, rows, std::convert::identity)? else { return self.fail() };
                 let place = self.scalar(key)?;
                 let tests =
                     [self.graph.binary(Bin::AtMost, ZERO, place), self.graph.binary(Bin::Less, place, run.length)];

@@ -18,6 +18,7 @@ mod hashed;
 mod kernel;
 mod list;
 mod operator;
+mod rows;
 mod set;
 mod sparse;
 mod statement;

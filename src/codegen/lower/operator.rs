@@ -153,7 +153,7 @@ impl Lowerer<'_> {
         match operator {
             Equal => self.equal(a, b),
             In if b.class() == Class::Atom => unsupported("it searches a text"),
-            In => self.contains(b, a),
+            In => self.is_in_row(a, b)?.map_or_else(|| self.contains(b, a), Ok),
             NotEqual | NotIn => {
                 self.test(if operator == NotIn { In } else { Equal }, a, b).map(|id| self.graph.not(id))
             }

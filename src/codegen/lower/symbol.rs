@@ -212,6 +212,10 @@ impl Lowerer<'_> {
             Sym::Const(value) if value.count() <= MOST_ITEMS => {
                 Ok((value.walk().map(Sym::Const).collect(), self.graph.int(value.count() as i64)))
             }
+            // `columns` would refuse these, but only once they had all been copied.
+            Sym::Choice(_, options) if super::rows::item_count(options) / 4 > super::MOST_WORK => {
+                unsupported("it has too many items")
+            }
             Sym::Choice(index, options) if options.iter().flatten().all(|option| option.count() <= MOST_ITEMS) => {
                 let lengths: Vec<_> = options.iter().map(|option| Some(option.as_ref()?.count() as i64)).collect();
                 let items = self

@@ -3,6 +3,7 @@
 pub mod both_back_ends;
 mod forms;
 pub mod random;
+mod rows;
 
 use std::collections::HashSet;
 use std::sync::Arc;
