@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::builtin_types::Call;
 use super::types::Type;
 use crate::operation::collection::{arranged, end, extreme, items_of, without_end};
-use crate::operation::{Answer, collection, gcd, grid, ill_typed, int, text};
+use crate::operation::{Answer, collection, gcd, graph, grid, ill_typed, int, text};
 use crate::value::{Enums, Set, Value, direction, sort};
 
 const MANY: usize = usize::MAX;
@@ -198,9 +198,11 @@ builtins! {
     Manhattan "manhattan" "a, b" 2..=2, "The distance between two cells along rows and columns."
         call.by_first(|call, first| first.is_vector().then(|| call.rest(first, Type::Int)));
         [a, b] => grid::manhattan(a, b);
-    Distances "distances" "from, cells, steps" 3..=3,
-        "A table of the fewest steps to each cell that can be reached within `cells`, from one cell or the nearest of a set."
-        call.by_first(Call::distances);
+    Distances "distances" "from, graph or cells[, steps]" 2..=3,
+        "A table of the distance to each place that can be reached, from one place or the nearest of a set: by `steps` \
+         within `cells`, or in a table from each place to its neighbours, with or without lengths."
+        call.distances();
+        [from, Value::Table(ways)] => graph::distances(from, ways, enums),
         [from, Value::Set(within), steps] => grid::distances(from, within, steps);
     TurnLeft "turn_left" "direction" 1..=1, "The direction a quarter turn anticlockwise."
         call.each(Type::DIRECTION, Type::DIRECTION);

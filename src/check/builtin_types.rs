@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::words::counted;
 
 impl Checker<'_> {
-    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: Vec<Typed>, span: Span) -> Typed {
+    pub(super) fn builtin(&mut self, builtin: Builtin, mut arguments: Vec<Typed>, span: Span) -> Typed {
         use Builtin::*;
         let (least, most) = builtin.argument_count().into_inner();
         if !(least..=most).contains(&arguments.len()) {
@@ -19,6 +19,7 @@ impl Checker<'_> {
             };
             let help = match builtin {
                 Set | List if arguments.is_empty() => "an empty set is `{}`, and an empty list `[]`".into(),
+                Distances => "write `distances(from, graph)`, or `distances(from, cells, steps)`".into(),
                 Count => "count conditions: `count(x == value for x in xs)`".into(),
                 _ => format!("write `{}`", builtin.usage()),
             };
@@ -27,6 +28,10 @@ impl Checker<'_> {
         }
         let ty = builtin.result_type(&mut Call { checker: self, builtin, arguments: &arguments });
         let ty = ty.unwrap_or_else(|| self.wrong_argument(builtin, &arguments[0]));
+        if builtin == Distances {
+            let from = arguments.remove(0);
+            arguments.insert(0, self.as_starts(from, &ty));
+        }
         let mut operands: Vec<Expr> = arguments.into_iter().map(|argument| argument.expr).collect();
         let kind = match (builtin, &mut operands[0].kind) {
             (Any | All, Kind::Comprehension(inner)) if inner.gather != Gather::Table => {
@@ -57,6 +62,9 @@ impl Checker<'_> {
                 format!("for its position, write `find(list({}), {written})`", self.program.enums.get(*id).name)
             }
             (Group, _) => "give it pairs of a key and a value: `group((a, b) for (a, b, _) in roads)`".into(),
+            (Distances, _) => {
+                "steps start from a cell or a number; for other places, write `distances(from, graph)`".into()
+            }
             (Values, Type::List(_) | Type::Set(_)) => format!("it is walked as it is: write `{written}`"),
             _ => format!("write `{}`", builtin.usage()),
         };
@@ -167,7 +175,14 @@ impl Call<'_, '_> {
         Some(self.rest(&second, Type::set(Type::cell())))
     }
 
-    pub fn distances(&mut self, from: &Type) -> Option<Type> {
+    pub fn distances(&mut self) -> Option<Type> {
+        match self.arguments {
+            [from, graph] => Some(self.checker.distances_in_graph(from, graph)),
+            _ => self.by_first(Call::distances_by_steps),
+        }
+    }
+
+    fn distances_by_steps(&mut self, from: &Type) -> Option<Type> {
         let (place, steps) =
             (if let Type::Set(item) = from { (**item).clone() } else { from.clone() }, &self.arguments[2]);
         (place == Type::Int || place.is_vector() || place.is_open()).then_some(())?;

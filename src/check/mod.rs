@@ -7,6 +7,7 @@ mod declaration;
 mod domain;
 mod expression;
 mod gather;
+mod graph;
 mod hoist;
 mod index;
 mod legend;

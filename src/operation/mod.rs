@@ -1,6 +1,7 @@
 //! What the operators and the built-in functions do to values. An error here has no labels yet.
 
 pub mod collection;
+pub mod graph;
 pub mod grid;
 pub mod operator;
 pub mod text;

@@ -68,7 +68,8 @@ impl Lowerer<'_> {
             (Join, []) => self.joined_text(first),
             (Product, _) => self.product(operands),
             (Distances, [within, Sym::Const(steps)]) => self.distances(first, within, steps),
-            (Distances, _) => unsupported("the steps of `distances` depend on the state"),
+            (Distances, [_, _]) => unsupported("the steps of `distances` depend on the state"),
+            (Distances, _) => unsupported("the start or the graph of `distances` can have too many values"),
             _ => unsupported("this built-in has too many possible arguments to tabulate"),
         }
     }

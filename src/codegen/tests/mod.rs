@@ -137,6 +137,21 @@ fn many_seldom_legal_moves_keep_their_order() {
 }
 
 #[test]
+fn distances_in_a_graph_are_tabulated_with_their_errors() {
+    for seed in 0..12 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let roads: Vec<_> = (0..14).map(|_| (rng.u8(..8), (rng.u8(..10), rng.i64(-1..20)))).collect();
+        let text = format!(
+            "const graph = group({roads:?})\nstate at: 0..9 = 0\nstate toll: -1..2 = 0\n\
+             move go(to in keys(distances(at, graph))) {{ cost distances({{at, 0}}, graph)[to]; at = to }}\n\
+             move pay {{ at = get(distances(at, {{0: {{1: toll}}, 1: {{2: 3}}}}), 2, 0) }}\n"
+        );
+        let compared = with_deep_stack(|| compare(program("graph.pz", &text), 40, 60)).unwrap();
+        assert!(compared.states > 20 && !compared.stats.contains("the move `go`"), "{}", compared.stats);
+    }
+}
+
+#[test]
 fn what_cannot_be_lowered_runs_on_the_evaluator_and_is_named() {
     let text = "state a: 0..10 ** 6 = 1\nstate b: 0..10 ** 6 = 1\n\
                 move grow { a = (a * 7 + 3) % 1000 }\n\

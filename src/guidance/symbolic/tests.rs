@@ -298,6 +298,15 @@ fn a_flood_that_can_leave_the_walkers_domain_is_a_misfit() {
 }
 
 #[test]
+fn distances_in_a_graph_are_no_walk() {
+    let variables = "state p: 0..3 = 0\nstate next: set of 0..3 = {}";
+    for graph in ["{0: {1}, 1: {2}}", "{0: next, 1: {2}}", "{0: {2: len(next) - 1}}"] {
+        let coverage = check_probe(variables, &format!("2 in keys(distances(p, {graph}))"));
+        assert_eq!((coverage.values, coverage.walks), (1, 0), "{graph}");
+    }
+}
+
+#[test]
 fn a_flood_from_a_set_is_no_walk() {
     let variables = "state from: {{(0, 0)}, {(0, 2)}} = {(0, 0)}\nstate open: set of cells(1, 3) = {}";
     assert_eq!(check_probe(variables, "(0, 1) in keys(distances(from, open, orthogonal))").values, 1);

@@ -110,6 +110,52 @@ fn grids() {
 }
 
 #[test]
+fn distances_in_a_graph() {
+    values(
+        "const huge = 9223372036854775807",
+        &[
+            ("distances('a', {'a': ['b', 'b'], 'b': ['c', 'a'], 'd': ['a']})", r#"{"a": 0, "b": 1, "c": 2}"#),
+            ("distances({1, 7}, {1: {2}, 2: {3}, 3: {}})", "{1: 0, 2: 1, 3: 2, 7: 0}"),
+            ("distances(1, {1: {2: 5, 3: 1}, 3: {2: 0}})", "{1: 0, 2: 1, 3: 1}"),
+            ("distances(1, {1: {(2, 5), (2, 4)}})", "{1: 0, 2: 4}"),
+            ("distances(1, {1: [(to: 2, km: 5)]})", "{1: 0, 2: 5}"),
+            ("distances((0, 0), {(0, 0): [(2, 5)]})", "{(0, 0): 0, (2, 5): 1}"),
+            ("distances((0, 0), {(0, 0): [((2, 5), 9)]})", "{(0, 0): 0, (2, 5): 9}"),
+            ("distances(('a', 1), {('a', 1): [('b', 7)]})", r#"{("a", 1): 0, ("b", 7): 1}"#),
+            ("distances({1}, {{1}: [{1, 2}]})", "{{1}: 0, {1, 2}: 1}"),
+            ("distances({{1}, {3}}, {{1}: [{1, 2}]})", "{{1}: 0, {1, 2}: 1, {3}: 0}"),
+            ("(len(distances({}, {1: [2]})), distances(1, {1: []}))", "(0, {1: 0})"),
+            ("distances(1, {1: {2: huge, 3: 1}, 2: {3: huge}})[3]", "1"),
+        ],
+    );
+    refused("bad_value", &["distances(1, {1: {2: -1}})", "distances(1, {1: [(2, 3)], 2: [(1, -3)]})"]);
+    refused("overflow", &["distances(1, {1: {2: 2 ** 62}, 2: {3: 2 ** 62}})"]);
+    refused("overflow", &["distances(1, {1: {2: 2 ** 62}, 2: {3: 2 ** 62}, 3: {1: 2 ** 62}})"]);
+    refused("type_mismatch", &["distances('a', {1: [2]})", "distances(1, {1: ['a']})", "distances(1, {1: 2})"]);
+    refused("type_mismatch", &["distances(1, {1: [(2, 'a')]})", "distances(1, {1: {2: true}})", "distances(1, 2)"]);
+}
+
+#[test]
+fn distances_in_random_graphs_are_those_of_bellman_and_ford() {
+    let mut cases = Vec::new();
+    for seed in 0..60 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let roads: Vec<_> = (0..rng.usize(1..30)).map(|_| (rng.usize(..9), rng.usize(..12), rng.i64(0..9))).collect();
+        let starts = [rng.usize(..12), rng.usize(..9)];
+        let mut least = [-1; 12];
+        starts.iter().for_each(|&start| least[start] = 0);
+        for &(a, b, length) in roads.iter().cycle().take(roads.len() * 12) {
+            if least[a] >= 0 && (least[b] < 0 || least[a] + length < least[b]) {
+                least[b] = least[a] + length;
+            }
+        }
+        let found = format!("distances(set({starts:?}), group((a, (b, length)) for a, b, length in {roads:?}))");
+        cases.push((format!("[get({found}, place, -1) for place in 0..<12]"), format!("{least:?}")));
+    }
+    values("", &cases.iter().map(|(found, least)| (found.as_str(), least.as_str())).collect::<Vec<_>>());
+}
+
+#[test]
 fn directions() {
     values(
         "",
