@@ -10,7 +10,7 @@ use super::statement::always_returns;
 use super::tree::{Effect, Function, Kind};
 use super::types::Type;
 use super::{Checker, Typed};
-use crate::diagnostic::{Code, Diagnostic, Span, closest};
+use crate::diagnostic::{Code, Diagnostic, Span, closest, listed};
 use crate::syntax::STATEMENT_KEYWORDS;
 use crate::syntax::ast::{self, ExprKind};
 use crate::words::counted;
@@ -120,6 +120,7 @@ impl<'a> Checker<'a> {
             ("assert" | "when" | "guard" | "assume", _) => {
                 (Code::ForeignSyntax, "not pz syntax", "write `require condition`".into())
             }
+            _ if closest(name, self.proc_names()).is_some() => return self.unknown_proc(name, span),
             (_, Some(keyword)) => (Code::Syntax, "not a keyword", format!("did you mean `{keyword}`?")),
             (_, None) => return self.unknown_proc(name, span),
         };
@@ -129,12 +130,25 @@ impl<'a> Checker<'a> {
         None
     }
 
+    fn proc_names(&self) -> Vec<&'a str> {
+        let procs = self.functions.iter().map(|function| function.syntax).filter(|syntax| syntax.is_proc);
+        procs.map(|syntax| syntax.name.text.as_str()).collect()
+    }
+
     fn unknown_proc(&mut self, name: &'a str, span: Span) -> Option<Effect> {
         let errors = self.errors.len();
+        let procs = self.proc_names();
+        // No other name, however near, could stand here.
+        let suggestion = closest(name, procs.clone()).map(|near| format!("did you mean `{near}`?"));
+        let remedy = match procs[..] {
+            [] => "above with `proc`".into(),
+            _ => format!("above with `proc`, or call {}", listed(&procs, "or")),
+        };
         self.unknown_callee(name, span);
         for error in self.errors[errors..].iter_mut().filter(|error| error.code == Code::UnknownName) {
             error.message = format!("unknown `proc` `{name}`");
-            error.help = error.help.as_ref().map(|help| help.replace("above with `fn`", "above with `proc`"));
+            let usual = error.help.as_ref().map(|help| help.replace("above with `fn`", &remedy));
+            error.help = suggestion.clone().or(usual);
         }
         None
     }

@@ -88,11 +88,7 @@ impl<'a> Checker<'a> {
             StatementKind::While(condition, body) => Effect::While(self.condition(condition), self.loop_body(body)),
             StatementKind::Break | StatementKind::Continue if self.body.loops == 0 => {
                 let error = Diagnostic::new(Code::Misplaced, format!("`{}` is outside any loop", self.quote(span)));
-                self.report(
-                    error
-                        .label(span, "no `for` or `while` round this")
-                        .help("to give a move up, write `require false`"),
-                );
+                self.report(error.label(span, "no `for` or `while` round this").help(way_out(self.body.context)));
                 return None;
             }
             StatementKind::Break => Effect::Break,
@@ -151,7 +147,7 @@ impl<'a> Checker<'a> {
                         misplaced,
                         "`return` can stand only in a function or a `proc`",
                         "not in either",
-                        "a move just assigns to the state; to give it up, write `require false`",
+                        way_out(context),
                     ),
                 };
                 self.report(Diagnostic::new(code, message).label(span, label).help(help));
@@ -313,4 +309,16 @@ fn breaks(block: &ast::Block) -> bool {
         StatementKind::If(branches, otherwise) => branches.iter().map(|(_, block)| block).chain(otherwise).any(breaks),
         _ => false,
     })
+}
+
+/// How to leave a block early. `require false` would not do: it discards the move.
+fn way_out(context: Context) -> &'static str {
+    match context {
+        Context::Function => "to leave a function, write `return value`",
+        Context::Proc => "to leave a `proc`, write `return`",
+        Context::Canonical => "to skip the rest, put it in the `else` of an `if`",
+        _ => {
+            "to skip the rest, put it in the `else` of an `if`; or move these lines to a `proc`, which `return` leaves"
+        }
+    }
 }

@@ -20,7 +20,7 @@ mod scanner;
 use std::sync::Arc;
 
 pub use conform::conform;
-pub use moves::{Step, read_moves, unknown_move};
+pub use moves::{Step, bare_answer, read_moves, unknown_move};
 pub use reader::Reader;
 pub use remarks::Remarks;
 use scanner::Scanner;

@@ -52,6 +52,18 @@ pub fn read_moves(source: &Arc<Source>, moves: &[Signature], enums: &Enums) -> R
     solutions.map_err(|error| super::located(error, source))
 }
 
+/// The first line of what `pz solve` printed, if that is an answer and no moves.
+pub fn bare_answer(text: &str) -> Option<Span> {
+    let first = line_at(text.trim_start(), 0);
+    let is_bare = match json_results(text) {
+        Some(results) => {
+            results.iter().all(|(_, result)| result.get("answer").is_some() && result.get("path").is_none())
+        }
+        None => first.starts_with("Answer:"),
+    };
+    is_bare.then(|| span_in(text, first))
+}
+
 fn no_solution(span: Span) -> Diagnostic {
     let error = Diagnostic::new(Code::BadInput, "this output holds no solution to verify");
     error.label(span, "the search found none").help("give a list of moves, or the output of a puzzle that was solved")
@@ -153,9 +165,13 @@ fn from_json(text: &str, span: Span, result: &Json, moves: &[Signature], enums: 
 
 pub fn unknown_move(name: &str, span: Span, moves: &[Signature]) -> Diagnostic {
     let names = moves.iter().map(|(own, _)| *own);
+    let help = match moves {
+        [] => "it declares no `move` at all, so there is nothing to verify".into(),
+        _ => format!("write one move a line, as `name(arguments)`; the names are {}", listed(names.clone(), "and")),
+    };
     Diagnostic::new(Code::UnknownName, format!("the puzzle has no move {}", shown(name)))
         .label(span, "unknown move")
-        .help(format!("write one move a line, as `name(arguments)`; the names are {}", listed(names.clone(), "and")))
+        .help(help)
         .did_you_mean(closest(name, names))
 }
 

@@ -292,6 +292,9 @@ pub fn verified(instance: Instance, list: &Verified) -> String {
         .has_choice_of_start()
         .then(|| model.evaluator(instance.budget).spell_state(&model.layout.unpack(&list.legal.start)));
     let more: String = [gain, value, start.map(|start| format!(", from {start}"))].into_iter().flatten().collect();
-    let ending = if instance.model.program.goal.is_some() { "the goal is reached" } else { "the puzzle has no goal" };
+    let ending = match program.goal {
+        Some(_) => "the goal is reached",
+        None => "the puzzle has no goal, so where they end is not checked (`--goal CONDITION` gives one)",
+    };
     format!("{GOOD}Valid{GOOD:#}: {moves}, at a cost of {cost}{}; {ending}.\n", one_line(&more))
 }

@@ -48,6 +48,12 @@ impl Solver<'_> {
     /// Of a text with several solutions, gives the first that is wrong, or else the last.
     pub fn verify(&self, list: &Arc<Source>) -> Result<Verified, Failure> {
         let program = &self.model.program;
+        if let Some(span) = input::bare_answer(&list.text).filter(|_| !program.aim.seeks_a_state()) {
+            let error =
+                Diagnostic::new(Code::BadInput, "this puzzle has no `goal`, so its output has no moves to verify");
+            let help = "solve and verify with `--goal CONDITION`; or write one move a line, to see that each is legal";
+            return Err(Failure::Error(error.label(span, "only an answer").help(help).within(list)));
+        }
         let solutions = input::read_moves(list, &self.signatures(), &program.enums).map_err(Failure::Error)?;
         if self.is_start_avoided() {
             let error = Diagnostic::new(Code::IllegalMove, "the start state is avoided, so no move can be made");

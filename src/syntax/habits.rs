@@ -200,6 +200,14 @@ impl Mistake<'_> {
                 let help = "write `list of int`, `set of text` or `grid of int`";
                 foreign(here, &format!("a type is not written with `{found}`"), help)
             }
+            "input" if found == "," && self.follows(":") && self.open.is_empty() && self.has_type_ahead() => missing(
+                "the names of one `input` share one type",
+                "for values of different types on one line, use a named tuple: \
+                 `input line: (a: text, b: int) like \"{} is {}\"`, then `line.a`; or give each an `input` of its own",
+            ),
+            "param" if found == "," && self.follows(":") && self.open.is_empty() && self.has_type_ahead() => {
+                missing("this `param` has its type already", "start a line with `param` for each")
+            }
             "state" if matches!((self.before.len(), found), (1, "{") | (2, ",")) => missing(
                 "each state variable has a declaration of its own",
                 "start a line with `state` for each: `state x: 0..9 = 0`",
@@ -247,6 +255,11 @@ impl Mistake<'_> {
             ),
             _ => None,
         }
+    }
+
+    /// Whether a `:` stands in the rest of the line.
+    fn has_type_ahead(&self) -> bool {
+        self.after.iter().take_while(|token| !token.is_layout()).any(|token| token.of(self.text) == ":")
     }
 
     /// `fill-jug`, `fill jug` or `"fill"`, where a declaration's name is due.
