@@ -28,7 +28,7 @@ pub struct Progress {
     pub elapsed: Duration,
     pub bound: Option<Bound>,
     /// With the source that it points into.
-    pub advice: Option<(Advice, Arc<Source>)>,
+    pub advice: Option<Box<(Advice, Arc<Source>)>>,
 }
 
 /// What a search had proved that any solution needs.
@@ -64,7 +64,7 @@ impl Failure {
     /// Adds advice to a limit that stopped a search, unless it has some.
     pub fn advised(mut self, advice: Option<Advice>, program: &Program) -> Failure {
         if let Failure::Limit(progress @ Progress { phase: Phase::Searching, advice: None, .. }) = &mut self {
-            progress.advice = advice.map(|advice| (advice, program.source.clone()));
+            progress.advice = advice.map(|advice| Box::new((advice, program.source.clone())));
         }
         self
     }
@@ -132,7 +132,7 @@ impl Progress {
             Limit::Disk => return error.help("make room on the disk, and run the same command again"),
             Limit::Peer(..) => return error.help("see what that process printed, and then start them all again"),
         };
-        if let Some((Advice { cause, span, remedy }, source)) = &self.advice {
+        if let Some((Advice { cause, span, remedy }, source)) = self.advice.as_deref() {
             if let Some(span) = span {
                 error = error.label(*span, "this is most likely to blame").within(source);
             }
