@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::back_end::Routine;
 use super::cross_check::Sample;
 use super::ir::Kernel;
-use super::lower::{Lowering, Refusal};
+use super::lower::{Lowering, Obstacle, Refusal};
 use super::reference::Reference;
 use crate::budget::{Budget, Limit};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Advice, Span};
 use crate::model::Model;
 use crate::search::{Halt, Measure, Successors};
 use crate::value::ranks;
@@ -39,14 +39,35 @@ struct Segment {
     routine: Option<Routine>,
 }
 
+/// Something that runs on the evaluator.
+pub struct Declined {
+    what: String,
+    /// With the code at fault and its place, as it follows "because".
+    reason: String,
+    span: Option<Span>,
+    obstacle: Obstacle,
+}
+
+impl Declined {
+    /// For `--stats`.
+    pub fn remark(&self) -> String {
+        format!("not lowered: {}, because {}; {}", self.what, self.reason, self.obstacle.remedy())
+    }
+
+    pub fn advice(&self) -> Advice {
+        let cause = format!("{} was left on the evaluator, because {}", self.what, self.reason);
+        Advice { cause, span: self.span, remedy: self.obstacle.remedy().into() }
+    }
+}
+
 #[derive(Default)]
 pub struct Code {
     segments: Vec<Segment>,
     /// For the moves, `assert` and `canonical`; for a measure, itself.
     single: Option<Routine>,
     goal_parts: Option<Routine>,
-    /// For `--stats`: what runs on the evaluator, and why.
-    pub remarks: Vec<String>,
+    /// Moves come first.
+    pub declined: Vec<Declined>,
     pub nodes: usize,
     /// Whether there was code, which the evaluator contradicted.
     pub was_wrong: bool,
@@ -66,13 +87,14 @@ impl Code {
     }
 
     /// No code at all.
-    pub fn none(model: &Model, part: Part, reason: &str) -> Code {
+    pub fn none(model: &Model, part: Part, obstacle: Obstacle) -> Code {
         let segments = vec![Segment { moves: 0..model.program.moves.len(), routine: None }];
-        Code { segments, remarks: vec![format!("not lowered: {}, because {reason}", part.name())], ..Code::default() }
+        let declined = Declined { what: part.name().into(), reason: obstacle.cause().into(), span: None, obstacle };
+        Code { segments, declined: vec![declined], ..Code::default() }
     }
 
     pub fn wrong(model: &Model, part: Part) -> Code {
-        Code { was_wrong: true, ..Code::none(model, part, "its code disagreed with the evaluator") }
+        Code { was_wrong: true, ..Code::none(model, part, Obstacle::Disagreement) }
     }
 
     fn compile_moves(&mut self, lowering: Lowering) -> Result<(), Limit> {
@@ -116,23 +138,23 @@ impl Code {
         whole: Span,
         kernel: Result<Kernel, Refusal>,
     ) -> Result<Option<Routine>, Limit> {
-        let (reason, span) = match kernel {
+        let (obstacle, cause, span) = match kernel {
             Ok(kernel) => match Routine::new(&kernel, lowering.model.layout.width()) {
                 Ok(routine) => {
                     self.nodes += kernel.graph.weight;
                     return Ok(Some(routine));
                 }
-                Err(reason) => (reason, None),
+                Err(cause) => (Obstacle::Internal, cause, None),
             },
             Err(Refusal::Limit(limit)) => return Err(limit),
-            Err(Refusal::Unsupported(reason, span)) => (reason.into(), span),
-            Err(Refusal::Dead) => ("it always fails".into(), None),
+            Err(Refusal::Unsupported(obstacle, span)) => (obstacle, obstacle.cause().into(), span),
+            Err(Refusal::Dead) => (Obstacle::AlwaysFails, Obstacle::AlwaysFails.cause().into(), None),
         };
         let (source, span) = (&lowering.model.program.source, span.unwrap_or(whole));
         let source = source.holder(span).unwrap_or(source);
         let ((line, column), quote) = (source.position(span.start), source.quote(span));
-        self.remarks
-            .push(format!("not lowered: {what}, because of `{quote}` at {}:{line}:{column}: {reason}", source.name));
+        let reason = format!("of `{quote}` at {}:{line}:{column}: {cause}", source.name);
+        self.declined.push(Declined { what: what.into(), reason, span: Some(span), obstacle });
         Ok(None)
     }
 

@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::back_end::ABSENCE;
-use super::compiled::{Code, Part};
+use super::compiled::{Code, Declined, Part};
 use super::reference::Reference;
 use super::tier::{CodeCache, Engine, Tier};
 use crate::budget::Budget;
+use crate::diagnostic::Advice;
 use crate::eval::Evaluator;
 use crate::host::Instant;
 use crate::model::Model;
@@ -84,14 +85,19 @@ impl<'a> Space<'a> {
         self.reference.fired.0.iter().chain(&self.reference.held.0)
     }
 
+    fn declined(&self) -> impl Iterator<Item = &Declined> {
+        self.used_tiers().filter_map(Tier::made).flat_map(|(code, _)| &code.declined)
+    }
+
+    /// The first thing that was left on the evaluator, which is a move if any was.
+    pub fn advice(&self) -> Option<Advice> {
+        self.declined().next().map(Declined::advice)
+    }
+
     /// Lines for `--stats`.
     pub fn stats(&self) -> Vec<String> {
         let made = || self.used_tiers().filter_map(Tier::made);
-        let mut remarks: Vec<String> = made().flat_map(|(code, _)| code.remarks.clone()).collect();
-        let wait = |tier: &Tier| match tier.is_begun() {
-            true => "the search ended before the compiler did",
-            false => "the search was too short for compiling to pay",
-        };
+        let mut remarks: Vec<String> = self.declined().map(Declined::remark).collect();
         let (nodes, time) =
             (made().map(|(code, _)| code.nodes).sum::<usize>(), made().map(|made| made.1).sum::<Duration>());
         let summary = match self.used_tiers().find(|tier| tier.made().is_none()) {
@@ -99,7 +105,10 @@ impl<'a> Space<'a> {
                 format!("interpreter, because {}", ABSENCE.unwrap_or("it was asked for"))
             }
             waiting if made().next().is_none() => {
-                format!("interpreter, because {}", waiting.map_or("there was nothing to search", wait))
+                format!(
+                    "interpreter, because {}",
+                    waiting.map_or("there was nothing to search".into(), Tier::reason_to_wait)
+                )
             }
             _ => format!(
                 "{}; {} operations compiled in {:.1} ms; {} handed back",
@@ -110,7 +119,9 @@ impl<'a> Space<'a> {
             ),
         };
         let waiting = self.used_tiers().filter(|tier| tier.made().is_none() && made().next().is_some());
-        remarks.extend(waiting.map(|tier| format!("on the evaluator: {}, because {}", tier.part.name(), wait(tier))));
+        remarks.extend(
+            waiting.map(|tier| format!("on the evaluator: {}, because {}", tier.part.name(), tier.reason_to_wait())),
+        );
         [format!("engine: {summary}")].into_iter().chain(remarks).collect()
     }
 

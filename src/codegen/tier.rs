@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::compiled::{Code, Part};
+use super::lower::Obstacle;
 use crate::action::Footprint;
 use crate::budget::{Budget, Limit, Limits, Phase};
 use crate::check::tree::Program;
@@ -111,6 +112,16 @@ impl Tier {
         self.spent.load(Relaxed) > 0 || self.is_begun()
     }
 
+    /// Why there is no code yet, as it follows "because".
+    pub fn reason_to_wait(&self) -> String {
+        if self.is_begun() {
+            return "the search ended before the compiler did".into();
+        }
+        // A long search may hardly call on a part: one that is guided makes its moves by rules.
+        let milliseconds = self.spent.load(Relaxed) as f64 / 1e6;
+        format!("the search spent only {milliseconds:.2} ms on {}, too little for compiling to pay", self.part.name())
+    }
+
     /// Notes time on the evaluator, and says whether compiling is now due.
     pub fn note(&self, time: Duration) -> bool {
         let spent = self.spent.fetch_add(time.as_nanos() as u64 | 1, Relaxed) + time.as_nanos() as u64;
@@ -135,7 +146,7 @@ impl Tier {
                         pace.fetch_max(started.elapsed().as_nanos() as u64, Relaxed);
                         return;
                     }
-                    Ok(Err(_)) => Code::none(&model, part, "there is too little memory to compile"),
+                    Ok(Err(_)) => Code::none(&model, part, Obstacle::LittleMemory),
                     Err(_) => Code::wrong(&model, part),
                 };
                 pace.store(started.elapsed().as_nanos() as u64, Relaxed);

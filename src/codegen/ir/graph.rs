@@ -22,7 +22,8 @@ pub struct Graph {
     table_numbers: FxHashMap<Rc<[i64]>, usize>,
     pub arrays: Vec<Array>,
     pub floods: Vec<Flood>,
-    pub(super) profiles: FxHashMap<Id, Option<Profile>>,
+    /// For each node, once it has been asked for.
+    pub(super) profiles: Vec<Option<Option<Profile>>>,
     /// About how many instructions the nodes are.
     pub weight: usize,
     /// The effort that has gone into reasoning about them, in the lowering's units.
@@ -108,6 +109,7 @@ impl Graph {
         self.weight += node.weight();
         let id = Id(self.nodes.len() as u32);
         self.nodes.push((node, least, most));
+        self.profiles.push(None);
         self.known.insert(node, id);
         id
     }

@@ -219,7 +219,7 @@ impl Graph {
         let mut possible = vec![true; self.spread(subject) as usize];
         self.work += possible.len() / 64;
         for &fact in facts {
-            if let Some((_, values)) = self.profile(fact).filter(|profile| profile.0 == subject) {
+            if let Some((_, values)) = self.known_profile(fact).filter(|profile| profile.0 == subject) {
                 possible.iter_mut().zip(values.iter()).for_each(|(possible, &value)| *possible &= value != 0);
             }
         }
@@ -228,15 +228,23 @@ impl Graph {
 
     /// A node as a function of one node with few values, which may be itself.
     pub fn profile(&mut self, id: Id) -> Option<Profile> {
-        if let Some(known) = self.profiles.get(&id) {
-            return known.clone();
+        self.known_profile(id).cloned()
+    }
+
+    #[inline]
+    fn known_profile(&mut self, id: Id) -> Option<&Profile> {
+        if self.profiles[id.0 as usize].is_none() {
+            self.profiles[id.0 as usize] = Some(self.new_profile(id));
         }
+        self.profiles[id.0 as usize].as_ref()?.as_ref()
+    }
+
+    fn new_profile(&mut self, id: Id) -> Option<Profile> {
         let (least, most) = self.range(id);
         let itself = (self.spread(id) <= WIDEST_PROFILE).then_some(());
         let profile = crate::host::with_more_stack(|| self.derived_profile(id))
             .or_else(|| itself.map(|()| (id, (least..=most).collect())));
         self.work += profile.as_ref().map_or(0, |profile| profile.1.len() / 32);
-        self.profiles.insert(id, profile.clone());
         profile
     }
 

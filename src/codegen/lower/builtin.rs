@@ -1,7 +1,7 @@
 //! The rules for built-in functions. One that has none here can still be tabulated.
 
 use super::symbol::{self, Class, MOST_ITEMS, Sym};
-use super::{Lowered, Lowerer, unsupported};
+use super::{Lowered, Lowerer, Obstacle, unsupported};
 use crate::check::builtin::Builtin;
 use crate::check::tree::{Op, Operator};
 use crate::codegen::ir::graph::{Bin, FALSE, Id, Scan, TRUE, ZERO};
@@ -68,9 +68,8 @@ impl Lowerer<'_> {
             (Join, []) => self.joined_text(first),
             (Product, _) => self.product(operands),
             (Distances, [within, Sym::Const(steps)]) => self.distances(first, within, steps),
-            (Distances, [_, _]) => unsupported("the steps of `distances` depend on the state"),
-            (Distances, _) => unsupported("the start or the graph of `distances` can have too many values"),
-            _ => unsupported("this built-in has too many possible arguments to tabulate"),
+            (Distances, [_, _]) => unsupported(Obstacle::Steps),
+            _ => unsupported(Obstacle::ManyArguments),
         }
     }
 
@@ -197,7 +196,7 @@ impl Lowerer<'_> {
                 Some(Value::Bool(texts[0].count() == 1 && texts[1].as_text()?.contains(texts[0].as_text()?)))
             };
             let Some(present) = self.tabulate(&[value, wanted.clone()], MOST_ITEMS, is_wanted)? else {
-                return unsupported("its cells can have too many values");
+                return unsupported(Obstacle::ManyValues);
             };
             members.push((self.scalar(&present)?, Sym::Const(cell)));
         }
@@ -210,7 +209,7 @@ impl Lowerer<'_> {
         // The universe's subsets may be too many where the set's own are not, so this is no reason to trap.
         let all = crate::eval::apply(Op::Builtin(Builtin::Subsets), &universes, &self.lowering.model.program.enums);
         let Some(all) = all.ok().filter(|all| all.count() <= MOST_ITEMS) else {
-            return unsupported("there may be too many subsets");
+            return unsupported(Obstacle::ManyCombinations);
         };
         let mut members = Vec::new();
         for subset in all.walk() {
@@ -228,7 +227,7 @@ impl Lowerer<'_> {
         for factor in factors {
             let entries = self.entries(factor)?;
             if (tuples.len() * entries.len()) as u64 > MOST_ITEMS {
-                return unsupported("the product may be too large");
+                return unsupported(Obstacle::ManyCombinations);
             }
             let pairs = tuples.iter().flat_map(|tuple| entries.iter().map(move |entry| (tuple, entry)));
             tuples = pairs

@@ -4,7 +4,7 @@ use std::slice::Iter;
 use std::sync::Arc;
 
 use super::symbol::{self, Sym};
-use super::{Lowered, Lowerer, Refusal, unsupported};
+use super::{Lowered, Lowerer, Obstacle, Refusal, unsupported};
 use crate::codegen::ir::graph::{Bin, FALSE, Id, Node, TRUE, ZERO};
 use crate::model::domain::{Domain, Form, Kind, bits_for, mask};
 use crate::model::layout::{Field, field_count};
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
     pub(super) fn decode_at(&mut self, domain: &Arc<Domain>, word: Id, shift: u32) -> Lowered<Sym> {
         let code = self.graph.field(word, shift, domain.bits as u32, greatest_code(domain));
         match (&domain.form, self.graph.constant(code)) {
-            (Form::OneOf(set), _) if set.is_empty() => unsupported("a domain is empty"),
+            (Form::OneOf(set), _) if set.is_empty() => unsupported(Obstacle::EmptyDomain),
             (_, Some(code)) => Ok(Sym::Const(domain.decode(code as u64))),
             (Form::OneOf(set), _) => self.item_at(set, code),
             (Form::SubsetOf(set), _) => Ok(self.bits_sym(set.clone(), vec![code])),

@@ -1,8 +1,9 @@
 //! Chooses between two symbols, and compares them.
 
+use super::patched::Patched;
 use super::rows::stays_a_choice;
 use super::symbol::{self, Class, Sym};
-use super::{Lowered, Lowerer, Refusal};
+use super::{Lowered, Lowerer, Obstacle, Refusal};
 use crate::codegen::ir::graph::{Bin, FALSE, Id, TRUE};
 use crate::value::Set;
 
@@ -44,6 +45,9 @@ impl Lowerer<'_> {
                 items.extend_from_slice(&if xs.len() > ys.len() { &xs } else { &ys }[items.len()..]);
                 let length = self.graph.select(condition, m, n);
                 Ok(self.list_sym(items, length))
+            }
+            Class::Set if a.is_patched() || b.is_patched() => {
+                self.select_patched(condition, &Patched::of(a), &Patched::of(b))
             }
             Class::Set => {
                 if let Some(((a, b), (c, d))) = self.ends(a).zip(self.ends(b)) {
@@ -138,6 +142,10 @@ impl Lowerer<'_> {
             }
             (Sym::Const(_), Sym::Choice(..), _) => return self.equal(b, a),
             _ if a.is_listed() && b.is_listed() => self.common_ranks(a, b).map(|(_, x, y)| (x, y))?,
+            _ if a.is_patched() || b.is_patched() => {
+                let both_ways = [self.is_patched_subset(a, b)?, self.is_patched_subset(b, a)?];
+                return Ok(self.graph.all(both_ways));
+            }
             (.., Class::Set) => {
                 let (_, xs, ys) = self.aligned(a, b)?;
                 let same: Vec<Id> = xs.into_iter().zip(ys).map(|(x, y)| self.graph.binary(Bin::Equal, x, y)).collect();
@@ -183,7 +191,7 @@ impl Lowerer<'_> {
                 return self.precedes_parts(&xs, &ys, shared, is_shorter);
             }
             (.., Class::Table) if self.fixed_keys(a)? != self.fixed_keys(b)? => {
-                return super::unsupported("tables with different keys are ordered");
+                return super::unsupported(Obstacle::Keys);
             }
             _ => {
                 let (xs, ys) = (self.parts(a)?, self.parts(b)?);

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::rows::item_count;
 use super::symbol::{self, Class, MOST_ITEMS, Sym};
 use super::tabulate::FEW_VALUES;
-use super::{Lowered, Lowerer, unsupported};
+use super::{Lowered, Lowerer, Obstacle, unsupported};
 use crate::codegen::ir::Array;
 use crate::codegen::ir::graph::{Bin, FALSE, Id, ZERO};
 use crate::eval::Index;
@@ -185,7 +185,7 @@ impl Lowerer<'_> {
     pub(super) fn run_entries(&mut self, run: &Run) -> Lowered<Vec<(Id, Sym)>> {
         let longest = self.graph.range(run.length).1;
         if longest as u64 > MOST_ITEMS {
-            return unsupported("it has too many items");
+            return unsupported(Obstacle::ManyItems);
         }
         let entry = |place: i64| {
             let (is_there, place) = (self.is_below(place, run.length), self.graph.int(place));

@@ -1,8 +1,9 @@
 //! Lowers expressions.
 
 use super::data::Run;
+use super::pace::Pace;
 use super::symbol::{Class, Sym};
-use super::{Lowered, Lowerer, Lowering, Refusal, unsupported};
+use super::{Lowered, Lowerer, Lowering, Obstacle, Refusal, unsupported};
 use crate::action::Scope;
 use crate::check::tree::{Binder, Clause, Comprehension, Expr, Gather, Kind, Op, Operator, Pattern};
 use crate::codegen::ir::graph::{FALSE, Id, TRUE};
@@ -68,7 +69,7 @@ impl Lowerer<'_> {
             Kind::Global(index) => return Ok(Sym::Const(model.constants.globals[*index].clone())),
             Kind::State(index) => return Ok(self.scope.state[*index].clone()),
             Kind::Local(slot) => return Ok(self.scope.locals[*slot].clone()),
-            Kind::Result(_) => return unsupported("it names a result"),
+            Kind::Result(_) => return unsupported(Obstacle::Internal),
             Kind::Cached(..) => {
                 return match model.evaluator(self.lowering.budget).evaluate(expression) {
                     Ok(value) => Ok(Sym::Const(value)),
@@ -145,13 +146,7 @@ impl Lowerer<'_> {
         let collection = match &collection.kind {
             Kind::Op(Op::Binary(operator @ (Union | Intersect | Toggle | Subtract)), sets) => {
                 let (left, right) = (self.membership(&sets[0], item)?, self.membership(&sets[1], item)?);
-                let not_right = self.graph.not(right);
-                return Ok(match operator {
-                    Union => self.graph.or(left, right),
-                    Intersect => self.graph.and(left, right),
-                    Subtract => self.graph.and(left, not_right),
-                    _ => self.graph.select(left, not_right, right),
-                });
+                return Ok(self.combined_truth(*operator, left, right));
             }
             Kind::Op(Op::Set, items) => {
                 let items = self.values_of(items)?;
@@ -197,9 +192,7 @@ impl Lowerer<'_> {
                 self.operate(Op::Set, items.into_iter().map(|item| item.1).collect())
             }
             Gather::Set => self.set_of(items, sets),
-            Gather::Table if items.iter().any(|item| item.0 != TRUE) => {
-                unsupported("a table's keys depend on the state")
-            }
+            Gather::Table if items.iter().any(|item| item.0 != TRUE) => unsupported(Obstacle::Keys),
             Gather::Table => {
                 let entry = |(_, item): &(Id, Sym)| self.parts(item).map(|parts| (parts[0].clone(), parts[1].clone()));
                 items.iter().map(entry).collect::<Lowered<_>>().and_then(|entries| self.table_of(entries))
@@ -244,12 +237,19 @@ impl Lowerer<'_> {
             (Clause::If(_), Range::Whole(truth)) => (&Pattern::Ignore, vec![(self.scalar(&truth)?, truth)]),
             (Clause::If(_), Range::Run(_)) => return Ok(()),
         };
-        for (is_there, item) in entries {
+        let total = entries.len();
+        let mut pace = Pace::default();
+        let lowered = entries.into_iter().try_for_each(|(is_there, item)| {
+            self.keep_pace(&mut pace, total)?;
             let present = self.graph.and(present, is_there);
             self.under(is_there, |this| {
                 this.bind(pattern, item).and_then(|()| this.gather(whole, rest, present, gathered))
             })?;
+            Ok(())
+        });
+        match clause {
+            Clause::For(binder) => pace.blame(lowered, Obstacle::LongLoop, binder.range.span),
+            Clause::If(_) => lowered,
         }
-        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::symbol::Sym;
 use super::text::code_points;
-use super::{Lowered, Lowerer, unsupported};
+use super::{Lowered, Lowerer, Obstacle, unsupported};
 use crate::codegen::ir::graph::{Bin, Id, TRUE, ZERO};
 use crate::codegen::ir::{Array, PerfectHash};
 use crate::value::{Set, Value};
@@ -106,7 +106,7 @@ impl Lowerer<'_> {
         self.spend(set.len() as usize)?;
         let mut words = Words { all: Vec::new(), used: 0, items: set.len() as usize };
         let spelling = words.spell(set.iter().enumerate().collect());
-        let Some(hash) = PerfectHash::new(&words.all) else { return unsupported("its set cannot be hashed") };
+        let Some(hash) = PerfectHash::new(&words.all) else { return unsupported(Obstacle::Internal) };
         let hashed = Rc::new(Hashed { spelling, words: words.all.into_iter().map(Array::of).collect(), hash });
         self.data.borrow_mut().hashed.push((set.clone(), hashed.clone()));
         Ok(hashed)

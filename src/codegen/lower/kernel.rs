@@ -7,7 +7,7 @@ use super::expression::Range;
 use super::rows::{Sifted, are_worth_a_loop};
 use super::symbol::{Class, Sym};
 use super::tabulate::FEW_VALUES;
-use super::{Lowered, Lowerer, Lowering, MOST_WORK, Refusal, Scope, TOO_LARGE, unsupported};
+use super::{Lowered, Lowerer, Lowering, MOST_WORK, Obstacle, Refusal, Scope, unsupported};
 use crate::action;
 use crate::budget::Budget;
 use crate::check::tree::{Binder, Expr, Move};
@@ -19,7 +19,7 @@ use crate::value::{Set, Value};
 
 /// Code of less weight is run whether or not it is needed: that is faster than a branch that cannot be predicted.
 const WORTH_A_BRANCH: usize = 64;
-const MOST_WEIGHT: usize = 200_000;
+pub const MOST_WEIGHT: usize = 200_000;
 /// A back end cannot be stopped, so a kernel must be small enough for the memory limit beforehand.
 const BYTES_AN_OPERATION: u64 = 3_000;
 /// The most words that the moves of one state may emit.
@@ -200,6 +200,7 @@ impl<'a> Lowerer<'a> {
 
     fn with_move(&self, movement: &Move, number: usize) -> Lowered<Lowerer<'a>> {
         let mut stop = Refusal::Dead;
+        let mut has_tried_one_copy = false;
         for (looped, weight) in PLANS.into_iter().skip(if movement.parameters.is_empty() { PLANS.len() - 1 } else { 0 })
         {
             let mut this = Lowerer {
@@ -221,10 +222,13 @@ impl<'a> Lowerer<'a> {
                 {
                     return Ok(this);
                 }
-                Ok(()) => return Err(Refusal::Unsupported("a state may have too many moves", Some(movement.span))),
+                Ok(()) => return Err(Refusal::Unsupported(Obstacle::ManyMoves, Some(movement.span))),
                 Err(limit @ Refusal::Limit(_)) => return Err(limit),
+                // Unrolling is bound to be too large where one copy is, and that copy shows why.
+                Err(Refusal::Unsupported(obstacle, _)) if obstacle.is_size() && has_tried_one_copy => stop,
                 Err(stop) => stop,
             };
+            has_tried_one_copy |= looped == Looped::All;
         }
         Err(stop)
     }
@@ -279,7 +283,7 @@ impl<'a> Lowerer<'a> {
         let is_short = |range: &Value| {
             range.count() <= if looped == Looped::All || looped == Looped::Last && rest.is_empty() { 1 } else { 32 }
         };
-        if looped != Looped::None && range.constant().map_or(range.class() == Class::Set, |range| !is_short(range)) {
+        if looped != Looped::None && range.constant().map_or(range.suits_a_loop(), |range| !is_short(range)) {
             return self.each_in_loop(&range, |this, item| onward(this, item, copies));
         }
         let entries = self.entries(&range)?;
@@ -296,7 +300,7 @@ impl<'a> Lowerer<'a> {
                 && (expected(self.graph.weight, weight) > 3 * self.most_weight
                     || expected(self.work, work) > 2 * MOST_WORK)
             {
-                return unsupported(TOO_LARGE);
+                return unsupported(Obstacle::TooLarge);
             }
             let earlier = self.sparse_list(if may_repeat { entries[..at].to_vec() } else { Vec::new() });
             let is_new = self.contains(&earlier, item).map(|is_repeat| self.graph.not(is_repeat))?;
@@ -357,7 +361,7 @@ impl<'a> Lowerer<'a> {
             return Ok(());
         }
         if most.abs_diff(least) > MOST_EMITTED as u64 {
-            return unsupported("a state may have too many moves");
+            return unsupported(Obstacle::ManyMoves);
         }
         self.loops += 1;
         let (counter, first) = (self.graph.add(Node::Counter(self.loops, least, most)), self.effects.len());

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::code::slots;
+use super::pace::Pace;
 use super::symbol::{self, Class, MOST_ITEMS, Sym};
 use super::tabulate::FEW_VALUES;
-use super::{Lowered, Lowerer, Refusal, unsupported};
+use super::{Lowered, Lowerer, Obstacle, Refusal, unsupported};
 use crate::codegen::ir::graph::{Bin, Id, Scan, TRUE, ZERO};
 use crate::model::domain::{Domain, Form, mask};
 use crate::value::{Set, Value};
@@ -26,6 +27,7 @@ impl Lowerer<'_> {
             Sym::Const(value) if let Ok(count) = value.count().try_into() => Ok(self.graph.int(count)),
             Sym::Table(_, values) => Ok(self.graph.int(values.len() as i64)),
             Sym::Bits(_, words) => Ok(self.count_bits(words)),
+            Sym::Patched(set) => self.patched_length(set),
             Sym::Sparse(entries) => Ok(self.graph.fold(Bin::Add, entries.iter().map(|entry| entry.0))),
             Sym::Distances(universe, flood) => {
                 let reached = self.layer(universe, *flood, 0);
@@ -177,7 +179,9 @@ impl Lowerer<'_> {
         }
         let ((xs, m), (ys, n)) = (self.items(a)?, self.items(b)?);
         let mut items = Vec::new();
+        let mut pace = Pace::default();
         for at in 0..xs.len() + ys.len() {
+            self.keep_pace(&mut pace, xs.len() + ys.len())?;
             let (is_left, here) = (self.is_below(at as i64, m), self.graph.int(at as i64));
             let offset = self.graph.binary(Bin::Subtract, here, m);
             items.push(match xs.get(at) {
@@ -195,7 +199,7 @@ impl Lowerer<'_> {
         let times = self.graph.with(Bin::Max, times, 0);
         let most = (self.graph.range(times).1 as u64).saturating_mul(items.len() as u64);
         if self.graph.constant(length).is_none() || most > MOST_ITEMS {
-            return unsupported("a repeated list has no small fixed length");
+            return unsupported(Obstacle::Repeat);
         }
         let length = self.graph.binary(Bin::Multiply, length, times);
         Ok(self.list_sym(items.iter().cycle().take(most as usize).cloned().collect(), length))
@@ -211,8 +215,13 @@ impl Lowerer<'_> {
         let length = self.graph.binary(Bin::Subtract, end, from);
         let positions: Vec<Id> =
             (0..self.graph.range(length).1).map(|at| self.graph.with(Bin::Add, from, at)).collect();
-        let items = positions.into_iter().map(|position| self.pick(&items, position)).collect::<Lowered<_>>()?;
-        Ok(self.list_sym(items, length))
+        let mut picked = Vec::new();
+        let mut pace = Pace::default();
+        for &position in &positions {
+            self.keep_pace(&mut pace, positions.len())?;
+            picked.push(self.pick(&items, position)?);
+        }
+        Ok(self.list_sym(picked, length))
     }
 
     pub(super) fn reversed(&mut self, collection: &Sym) -> Lowered<Sym> {
@@ -227,13 +236,18 @@ impl Lowerer<'_> {
         let top = count.next_power_of_two() / 2;
         let halves =
             |from: usize| std::iter::successors(Some(from), |half| Some(half / 2)).take_while(|&half| half > 0);
+        let mut pairs = Vec::new();
         for p in halves(top) {
             let rounds = std::iter::once((p, 0)).chain(halves(top).take_while(|&q| q > p).map(|q| (q - p, p)));
             for (gap, wanted) in rounds {
-                for low in (0..count.saturating_sub(gap)).filter(|low| low & p == wanted) {
-                    (entries[low], entries[low + gap]) = self.ordered(&entries[low], &entries[low + gap])?;
-                }
+                let lows = (0..count.saturating_sub(gap)).filter(|low| low & p == wanted);
+                pairs.extend(lows.map(|low| (low, low + gap)));
             }
+        }
+        let mut pace = Pace::default();
+        for &(low, high) in &pairs {
+            self.keep_pace(&mut pace, pairs.len())?;
+            (entries[low], entries[high]) = self.ordered(&entries[low], &entries[high])?;
         }
         Ok(self.list_sym(entries.into_iter().map(|entry| entry.1).collect(), length))
     }

@@ -6,8 +6,9 @@
 //!
 //! A symbol (`symbol.rs`) says as much as is known of a value. Each operation (`operator.rs`) tries three things in
 //! turn: if its operands are constants, the evaluator does it; if they have few values between them, the evaluator does
-//! it for each (`tabulate.rs`); otherwise a rule for their shapes writes code (`set.rs`, `list.rs`, `text.rs`, `data.rs`).
-//! All of it is counted as work, and a kernel that takes too much is refused, so the outcome never depends on the clock.
+//! it for each (`tabulate.rs`); otherwise a rule for their shapes writes code (`set.rs`, `patched.rs`, `list.rs`, `text.rs`,
+//! `data.rs`). All of it is counted as work, and a kernel that takes too much is refused, so the outcome never
+//! depends on the clock. `obstacle.rs` words each refusal.
 
 mod builtin;
 mod code;
@@ -17,7 +18,10 @@ mod expression;
 mod hashed;
 mod kernel;
 mod list;
+mod obstacle;
 mod operator;
+mod pace;
+mod patched;
 mod rows;
 mod set;
 mod sparse;
@@ -34,6 +38,7 @@ use std::rc::Rc;
 use crate::budget::{Budget, Limit};
 use crate::diagnostic::Span;
 use crate::model::Model;
+pub use obstacle::Obstacle;
 use symbol::Sym;
 
 /// Why lowering ended.
@@ -41,7 +46,7 @@ use symbol::Sym;
 pub enum Refusal {
     /// Control never gets past this point.
     Dead,
-    Unsupported(&'static str, Option<Span>),
+    Unsupported(Obstacle, Option<Span>),
     Limit(Limit),
 }
 
@@ -53,8 +58,8 @@ impl From<Limit> for Refusal {
 
 type Lowered<T> = Result<T, Refusal>;
 
-fn unsupported<T>(reason: &'static str) -> Lowered<T> {
-    Err(Refusal::Unsupported(reason, None))
+fn unsupported<T>(obstacle: Obstacle) -> Lowered<T> {
+    Err(Refusal::Unsupported(obstacle, None))
 }
 
 /// What every kernel of an instance is lowered with.
@@ -100,14 +105,16 @@ struct Lowerer<'a> {
 
 /// Values tabulated and expressions visited, for one way of lowering one move or declaration.
 const MOST_WORK: usize = 3_000_000;
-const TOO_LARGE: &str = "its code would be too large";
 
 impl Lowerer<'_> {
     fn spend(&mut self, work: usize) -> Lowered<()> {
         self.work = self.work.saturating_add(work);
         let work = self.work.saturating_add(self.graph.work);
+        if self.graph.weight > self.lowering.most_weight && self.lowering.most_weight < kernel::MOST_WEIGHT {
+            return unsupported(Obstacle::LittleMemory);
+        }
         if self.graph.weight > self.most_weight || work > MOST_WORK {
-            return unsupported(TOO_LARGE);
+            return unsupported(Obstacle::TooLarge);
         }
         if work >= self.next_poll {
             self.next_poll = work + 2048;

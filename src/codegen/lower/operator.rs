@@ -2,7 +2,7 @@
 
 use super::symbol::{self, Class, Sym, constants};
 use super::tabulate::FEW_VALUES;
-use super::{Lowered, Lowerer, Refusal, unsupported};
+use super::{Lowered, Lowerer, Obstacle, Refusal, unsupported};
 use crate::check::builtin::Builtin;
 use crate::check::tree::{Op, Operator};
 use crate::codegen::ir::graph::{Bin, FALSE, Id, TRUE, ZERO};
@@ -28,6 +28,7 @@ impl Lowerer<'_> {
         let most = match op {
             Op::Tuple | Op::List | Op::Table => None,
             _ if !is_simple => None,
+            Op::Set if operands.iter().any(|item| self.is_wide(item)) => None,
             Op::Slice { .. } | Op::Binary(Add) if operands.iter().any(Sym::is_one_of_many_texts) => None,
             Op::Binary(Divide | Remainder | Power) | Op::Set => Some(0),
             _ if is_numeric => None,
@@ -74,14 +75,14 @@ impl Lowerer<'_> {
                 self.table_of(operands.chunks_exact(2).map(|entry| (entry[0].clone(), entry[1].clone())).collect())
             }
             (Op::Builtin(builtin), _) => self.builtin(builtin, operands),
-            _ => unsupported("it spells a value from the state"),
+            _ => unsupported(Obstacle::Text),
         }
     }
 
     pub(super) fn table_of(&mut self, entries: Vec<(Sym, Sym)>) -> Lowered<Sym> {
         let entries: Option<Vec<(Value, Sym)>> =
             entries.into_iter().map(|(key, value)| Some((key.constant()?.clone(), value))).collect();
-        let Some(mut entries) = entries else { return unsupported("a table's keys depend on the state") };
+        let Some(mut entries) = entries else { return unsupported(Obstacle::Keys) };
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         if entries.array_windows().any(|[a, b]| a.0 == b.0) {
             return self.fail();
@@ -133,7 +134,7 @@ impl Lowerer<'_> {
                 .map_or(Some(None), |step| direction::offset(step).map(|(rows, cols)| Some(Value::Pair(rows, cols))))
         };
         let Some(offsets) = options.iter().map(offset).collect() else {
-            return unsupported("it builds a text from the state");
+            return unsupported(Obstacle::Text);
         };
         let offsets = self.choice(index, offsets)?;
         self.parts(&offsets)
@@ -152,7 +153,7 @@ impl Lowerer<'_> {
         use Operator::*;
         match operator {
             Equal => self.equal(a, b),
-            In if b.class() == Class::Atom => unsupported("it searches a text"),
+            In if b.class() == Class::Atom => unsupported(Obstacle::Text),
             In => self.is_in_row(a, b)?.map_or_else(|| self.contains(b, a), Ok),
             NotEqual | NotIn => {
                 self.test(if operator == NotIn { In } else { Equal }, a, b).map(|id| self.graph.not(id))
@@ -191,7 +192,7 @@ impl Lowerer<'_> {
             (Operator::Power, Some(exponent @ 0..=64)) => {
                 (0..exponent).try_fold(TRUE, |product, _| self.checked(Bin::Multiply, product, a))
             }
-            (Operator::Power, _) => unsupported("its exponent depends on the state"),
+            (Operator::Power, _) => unsupported(Obstacle::Exponent),
             (Operator::Union, _) => Ok(self.graph.binary(Bin::Or, a, b)),
             (Operator::Intersect, _) => Ok(self.graph.binary(Bin::And, a, b)),
             (Operator::Toggle, _) => Ok(self.graph.binary(Bin::Xor, a, b)),

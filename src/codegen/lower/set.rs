@@ -1,9 +1,15 @@
 //! Sets as bits over a universe: the values that they might hold.
+//!
+//! Over the universe `{2, 3, 5, 7}`, the set `{3, 7}` is the word `0b1010`. To unite it with a set over `{3, 4, 5}`, both
+//! move to the universe `{2, 3, 4, 5, 7}`: the bits for 2 and 3 stay, those for 5 and 7 go up by one in a single shift,
+//! and the union is an `or`. An item that would swell the universe is kept beside the bits instead (`patched.rs`).
 
 use std::collections::BTreeMap;
 
+use super::patched::{Patch, Patched, empty_set};
 use super::symbol::{Class, MOST_ITEMS, Sym};
-use super::{Lowered, Lowerer, Refusal, unsupported};
+use super::tabulate::{FEW_VALUES, Options};
+use super::{Lowered, Lowerer, Obstacle, Refusal, unsupported};
 use crate::check::tree::{Op, Operator};
 use crate::codegen::ir::graph::{Bin, FALSE, Flood, Id, Node, Scan, Shift, TRUE, ZERO};
 use crate::eval::apply;
@@ -20,6 +26,11 @@ fn word_of(items: impl Iterator<Item = Value>, universe: &Set, word: usize) -> i
         .filter_map(|item| universe.rank(&item))
         .filter(|rank| rank / 64 == word as u64)
         .fold(0, |bits, rank| bits | 1 << (rank % 64))
+}
+
+/// Whether one set is a word of bits, and the other a constant that would take many.
+fn is_dwarfed(small: &Sym, large: &Sym) -> bool {
+    matches!((small, large), (Sym::Bits(_, words), Sym::Const(set)) if words.len() == 1 && set.count() > FEW_VALUES)
 }
 
 /// Moves of single bits, from one rank to another, gathered into shifts.
@@ -62,6 +73,13 @@ impl Lowerer<'_> {
                 Ok(universe.clone())
             }
             Sym::Range(first, last) => Ok(Set::range(self.graph.range(*first).0, self.graph.range(*last).1)),
+            Sym::Patched(set) => {
+                let mut universes = vec![self.universe(&set.base)?];
+                for patch in set.patches.iter().filter(|patch| patch.adds != FALSE) {
+                    universes.push(Set::of(self.options(&patch.item)?.1.into_iter().flatten().collect()));
+                }
+                self.joined(universes)
+            }
             _ => {
                 let options = self.options(set)?.1;
                 self.joined(options.iter().flatten().filter_map(Value::as_set).cloned().collect())
@@ -73,7 +91,7 @@ impl Lowerer<'_> {
     fn joined(&mut self, sets: Vec<Set>) -> Lowered<Set> {
         let largest = sets.iter().rev().max_by_key(|set| set.len()).cloned().unwrap_or_else(Set::empty);
         if largest.len() > MOST_ITEMS {
-            return unsupported("a set may hold too many values");
+            return unsupported(Obstacle::LargeSet);
         }
         self.spend(sets.iter().map(|set| set.len() as usize).sum())?;
         Ok(if sets.iter().all(|set| set.is_subset(&largest)) {
@@ -86,7 +104,7 @@ impl Lowerer<'_> {
     /// A set's bits in this universe, and whether that is all of it.
     pub(super) fn words_in(&mut self, set: &Sym, universe: &Set) -> Lowered<(Vec<Id>, Id)> {
         if universe.len() > MOST_ITEMS {
-            return unsupported("a set may hold too many values");
+            return unsupported(Obstacle::LargeSet);
         }
         let count = word_count(universe);
         match set {
@@ -112,6 +130,7 @@ impl Lowerer<'_> {
                 let lost = self.graph.fold(Bin::Or, lost);
                 Ok((moved, self.graph.with(Bin::Equal, lost, 0)))
             }
+            Sym::Patched(set) => self.patched_words_in(set, universe),
             Sym::Range(..) => {
                 let members = self.entries(set)?;
                 let own = self.set_of(members, Vec::new())?;
@@ -151,7 +170,21 @@ impl Lowerer<'_> {
     }
 
     /// The set of these items, and of the items of these sets, each under its condition.
-    pub(super) fn set_of(&mut self, items: Vec<(Id, Sym)>, mut sets: Vec<(Id, Sym)>) -> Lowered<Sym> {
+    pub(super) fn set_of(&mut self, items: Vec<(Id, Sym)>, sets: Vec<(Id, Sym)>) -> Lowered<Sym> {
+        let (wide, narrow): (Vec<_>, Vec<_>) = items.into_iter().partition(|(_, item)| self.is_wide(item));
+        let (patched, plain): (Vec<_>, Vec<_>) = sets.into_iter().partition(|(_, set)| set.is_patched());
+        let base = self.bits_of(narrow, plain)?;
+        let patches = wide.into_iter().map(|(adds, item)| Patch { item, adds, removes: FALSE }).collect();
+        let mut whole = self.patched_sym(base, patches)?;
+        for (present, set) in patched {
+            let more = self.select(present, &set, &empty_set())?;
+            whole = self.combine(Operator::Union, &whole, &more)?;
+        }
+        Ok(whole)
+    }
+
+    /// As `set_of`, with a bit for each value that an item can have.
+    fn bits_of(&mut self, items: Vec<(Id, Sym)>, mut sets: Vec<(Id, Sym)>) -> Lowered<Sym> {
         let mut fixed = BTreeMap::<Value, Id>::new();
         for (present, item) in items {
             if let Sym::Const(value) = item {
@@ -188,6 +221,16 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn combine(&mut self, operator: Operator, a: &Sym, b: &Sym) -> Lowered<Sym> {
+        if a.is_patched() || b.is_patched() {
+            return self.combine_patched(operator, &Patched::of(a), &Patched::of(b));
+        }
+        // A few bits are patches to a large constant, unless the result lies within them.
+        if operator != Operator::Intersect && is_dwarfed(b, a) {
+            return self.as_patches(b).and_then(|b| self.combine_patched(operator, &Patched::of(a), &b));
+        }
+        if matches!(operator, Operator::Union | Operator::Toggle) && is_dwarfed(a, b) {
+            return self.combine(operator, b, a);
+        }
         let (universe, xs, ys) = if matches!(operator, Operator::Union | Operator::Toggle) {
             self.aligned(a, b)?
         } else {
@@ -208,12 +251,67 @@ impl Lowerer<'_> {
         Ok(self.bits_sym(universe, words))
     }
 
-    fn without(&mut self, word: Id, removed: Id) -> Id {
+    fn as_patches(&mut self, set: &Sym) -> Lowered<Patched> {
+        let patches = self.entries(set)?.into_iter().map(|(adds, item)| Patch { item, adds, removes: FALSE });
+        Ok(Patched { base: empty_set(), patches: patches.collect() })
+    }
+
+    /// Whether an item is in a combination of two sets, from whether it is in each.
+    pub(super) fn combined_truth(&mut self, operator: Operator, left: Id, right: Id) -> Id {
+        let not_right = self.graph.not(right);
+        match operator {
+            Operator::Union => self.graph.or(left, right),
+            Operator::Intersect => self.graph.and(left, right),
+            Operator::Subtract => self.graph.and(left, not_right),
+            _ => self.graph.select(left, not_right, right),
+        }
+    }
+
+    /// The words of the set of just this item, which are all zero if it is outside the universe.
+    pub(super) fn bit_of(&mut self, item: &Sym, universe: &Set) -> Lowered<Vec<Id>> {
+        let count = word_count(universe);
+        let few = self.rows(std::slice::from_ref(item), FEW_VALUES, |values| values[0].clone())?;
+        if let Some(options) = few.filter(|options| options.1.len() as u64 <= FEW_VALUES) {
+            return self.tabulated_bit(&options, universe);
+        }
+        let (rank, is_inside) = self.rank_in(item, universe)?;
+        let place = self.graph.with(Bin::And, rank, 63);
+        let bit = self.graph.binary(Bin::ShiftLeft, is_inside, place);
+        let holder = self.graph.with(Bin::ShiftRight, rank, 6);
+        let word = |index: usize| {
+            let is_here = self.graph.with(Bin::Equal, holder, index as i64);
+            self.graph.select(is_here, bit, ZERO)
+        };
+        Ok((0..count).map(word).collect())
+    }
+
+    fn tabulated_bit(&mut self, options: &(Id, Options), universe: &Set) -> Lowered<Vec<Id>> {
+        let count = word_count(universe);
+        self.spend(count * options.1.len())?;
+        let word = |index| self.mapped(options, |value| Some(word_of([value.clone()].into_iter(), universe, index)));
+        Ok((0..count).map(word).collect())
+    }
+
+    /// Whether a set that is not a constant has an item, by the item's bit in the set's universe.
+    fn has_bit_of(&mut self, set: &Sym, item: &Sym) -> Lowered<Id> {
+        let universe = self.universe(set)?;
+        let (words, _) = self.words_in(set, &universe)?;
+        let bits = self.bit_of(item, &universe)?;
+        let hits: Vec<Id> =
+            words.into_iter().zip(bits).map(|(word, bit)| self.graph.binary(Bin::And, word, bit)).collect();
+        let hit = self.graph.fold(Bin::Or, hits);
+        Ok(self.graph.with(Bin::Unequal, hit, 0))
+    }
+
+    pub(super) fn without(&mut self, word: Id, removed: Id) -> Id {
         let kept = self.graph.with(Bin::Xor, removed, -1);
         self.graph.binary(Bin::And, word, kept)
     }
 
     pub(super) fn is_subset(&mut self, a: &Sym, b: &Sym) -> Lowered<Id> {
+        if a.is_patched() || b.is_patched() {
+            return self.is_patched_subset(a, b);
+        }
         let universe = self.universe(if matches!(b, Sym::Bits(..)) { b } else { a })?;
         let ((xs, is_inside), (ys, _)) = (self.words_in(a, &universe)?, self.words_in(b, &universe)?);
         let extra: Vec<Id> = xs.into_iter().zip(ys).map(|(x, y)| self.without(x, y)).collect();
@@ -224,6 +322,9 @@ impl Lowerer<'_> {
 
     /// `item in collection`, for a set or a list.
     pub(super) fn contains(&mut self, collection: &Sym, item: &Sym) -> Lowered<Id> {
+        if collection.is(&empty_set()) {
+            return Ok(FALSE);
+        }
         if let Some((first, last)) = self.ends(collection) {
             let value = self.scalar(item)?;
             let (above, below) =
@@ -234,6 +335,9 @@ impl Lowerer<'_> {
             return Ok(universe
                 .rank(value)
                 .map_or(FALSE, |rank| self.graph.bit(words[(rank / 64) as usize], (rank % 64) as u32)));
+        }
+        if let Sym::Patched(set) = collection {
+            return self.patched_contains(set, item);
         }
         if let Sym::Const(Value::List(items)) = collection
             && items.len() > 16
@@ -252,20 +356,9 @@ impl Lowerer<'_> {
             if let Some((index, rows)) = self.rows(&[collection.clone(), item.clone()], 0, holds)? {
                 return Ok(self.graph.lookup(index, &rows));
             }
-            if let Some(options) = self.try_options(item)? {
-                let universe = self.universe(collection)?;
-                let mut hits = self.words_in(collection, &universe)?.0;
-                self.spend(hits.len() * options.1.len())?;
-                for (index, word) in hits.iter_mut().enumerate() {
-                    let bit =
-                        self.mapped(&options, |value| Some(word_of([value.clone()].into_iter(), &universe, index)));
-                    *word = self.graph.binary(Bin::And, *word, bit);
-                }
-                let hit = self.graph.fold(Bin::Or, hits);
-                return Ok(self.graph.with(Bin::Unequal, hit, 0));
-            }
-            if item.constant().is_some() {
-                return unsupported("a set can have too many values");
+            match self.has_bit_of(collection, item) {
+                Err(Refusal::Unsupported(..)) if item.constant().is_none() => {}
+                found => return found,
             }
         }
         self.entries(collection)?.into_iter().try_fold(FALSE, |found, (present, other)| {

@@ -1,8 +1,9 @@
 //! Lowers statements. Each way through them ends with a guard and a scope, and ways that meet again are merged.
 
+use super::pace::Pace;
 use super::symbol::Sym;
-use super::{Lowered, Lowerer, Refusal, Scope};
-use crate::check::tree::{Block, Effect, Expr, Function, Op, Place, Root, Statement, Target};
+use super::{Lowered, Lowerer, Obstacle, Refusal, Scope};
+use crate::check::tree::{Binder, Block, Effect, Expr, Function, Op, Place, Root, Statement, Target};
 use crate::codegen::ir::graph::{Bin, FALSE, Id, TRUE, ZERO};
 
 /// A way to a point of the code: what tells it from the other ways there, its guard, and its variables.
@@ -57,16 +58,7 @@ impl Lowerer<'_> {
             }
             Effect::Require(condition) => self.truth(condition).and_then(|truth| self.require(truth)),
             Effect::If(branches, otherwise) => self.branch(branches, otherwise),
-            Effect::For(binder, body) => {
-                let range = self.range(binder, crate::action::Scope::Loop(body))?;
-                let mut entries = self.entries_of(&range)?.into_iter();
-                self.repeat(|this, _| {
-                    entries.next().map_or(Ok(false), |(present, item)| {
-                        this.turn(present, |this| this.bind(&binder.pattern, item).and_then(|()| this.block(body)))
-                            .map(|()| true)
-                    })
-                })
-            }
+            Effect::For(binder, body) => self.repeat_for(binder, body),
             Effect::While(condition, body) => self.repeat_while(condition, body),
             Effect::Break | Effect::Continue | Effect::Leave => {
                 let ways = match action {
@@ -183,9 +175,24 @@ impl Lowerer<'_> {
         self.rejoin(ways, exits)
     }
 
+    fn repeat_for(&mut self, binder: &Binder, body: &Block) -> Lowered<()> {
+        let range = self.range(binder, crate::action::Scope::Loop(body))?;
+        let mut entries = self.entries_of(&range)?.into_iter();
+        let total = entries.len();
+        let mut pace = Pace::default();
+        let lowered = self.repeat(|this, _| {
+            let Some((present, item)) = entries.next() else { return Ok(false) };
+            this.keep_pace(&mut pace, total)?;
+            this.turn(present, |this| this.bind(&binder.pattern, item).and_then(|()| this.block(body)))?;
+            Ok(true)
+        });
+        pace.blame(lowered, Obstacle::LongLoop, binder.range.span)
+    }
+
     fn repeat_while(&mut self, condition: &Expr, body: &Block) -> Lowered<()> {
         let (mut turns, first_guard) = (0, self.guard);
-        self.repeat(|this, ways| {
+        let mut pace = Pace::default();
+        let lowered = self.repeat(|this, ways| {
             let truth = this.truth(condition)?;
             let (is_over, guard) = (this.graph.not(truth), this.graph.and(this.guard, truth));
             if guard == FALSE {
@@ -199,9 +206,13 @@ impl Lowerer<'_> {
             if turns > this.lowering.turns {
                 return this.fail();
             }
+            if turns > 0 {
+                this.keep_pace(&mut pace, this.lowering.turns)?;
+            }
             this.spend(64)?;
             this.turn(TRUE, |this| this.block(body)).map(|()| true)
-        })
+        });
+        pace.blame(lowered, Obstacle::LongWhile, condition.span)
     }
 
     pub(super) fn call(&mut self, function: usize, arguments: Vec<Sym>) -> Lowered<Sym> {

@@ -5,7 +5,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Lowered, Lowerer, unsupported};
+use super::pace::Pace;
+use super::patched::Patched;
+use super::{Lowered, Lowerer, Obstacle, unsupported};
 use crate::codegen::ir::graph::{Bin, FALSE, Id, TRUE};
 use crate::model::domain::{Domain, Form, Kind};
 use crate::value::{Set, Value};
@@ -28,6 +30,8 @@ pub enum Sym {
     /// A subset of these, with a bit for each.
     Bits(Set, Rc<[Id]>),
     Range(Id, Id),
+    /// A set with a few items added or removed.
+    Patched(Rc<Patched>),
     /// A tuple, list or table as its code in a domain. The code is a valid one whatever the guard.
     Coded(Arc<Domain>, Id),
     /// The table that a flood over these places gives.
@@ -69,7 +73,7 @@ impl Sym {
             Sym::Tuple(_) => Class::Tuple,
             Sym::List(..) | Sym::Sparse(_) => Class::List,
             Sym::Table(..) | Sym::Distances(..) => Class::Table,
-            Sym::Bits(..) | Sym::Range(..) => Class::Set,
+            Sym::Bits(..) | Sym::Range(..) | Sym::Patched(_) => Class::Set,
             Sym::Coded(domain, _) => match domain.form {
                 Form::Parts(Kind::Tuple, _) => Class::Tuple,
                 Form::Parts(Kind::Table(_), _) => Class::Table,
@@ -99,6 +103,7 @@ impl Sym {
             (Sym::Sparse(x), Sym::Sparse(y)) => Rc::ptr_eq(x, y),
             (Sym::Table(a, x), Sym::Table(b, y)) => Rc::ptr_eq(x, y) && a == b,
             (Sym::Bits(a, x), Sym::Bits(b, y)) => x == y && a == b,
+            (Sym::Patched(x), Sym::Patched(y)) => Rc::ptr_eq(x, y),
             (Sym::Range(a, x), Sym::Range(b, y)) => (a, x) == (b, y),
             (Sym::Coded(a, x), Sym::Coded(b, y)) => x == y && a == b,
             (Sym::Distances(a, x), Sym::Distances(b, y)) => x == y && a == b,
@@ -137,7 +142,7 @@ impl Lowerer<'_> {
             Sym::Int(id) | Sym::Bool(id) => Ok(*id),
             Sym::Const(Value::Int(value)) => Ok(self.graph.int(*value)),
             Sym::Const(Value::Bool(truth)) => Ok(if *truth { TRUE } else { FALSE }),
-            _ => unsupported("a number is needed here"),
+            _ => unsupported(Obstacle::Internal),
         }
     }
 
@@ -172,7 +177,8 @@ impl Lowerer<'_> {
                 self.columns(*index, options.iter().map(|option| option.as_ref().map(of)).collect())
             }
             Sym::Coded(domain, code) => self.decode_parts(domain, *code),
-            _ => unsupported("its parts are too many or not fixed"),
+            Sym::Distances(..) => unsupported(Obstacle::Keys),
+            _ => unsupported(Obstacle::ManyItems),
         }
     }
 
@@ -198,7 +204,7 @@ impl Lowerer<'_> {
             }
             _ => None,
         };
-        keys.map_or_else(|| unsupported("a table's keys depend on the state"), Ok)
+        keys.map_or_else(|| unsupported(Obstacle::Keys), Ok)
     }
 
     /// What walking a list, set or text gives, as items and a length.
@@ -214,7 +220,7 @@ impl Lowerer<'_> {
             }
             // `columns` would refuse these, but only once they had all been copied.
             Sym::Choice(_, options) if super::rows::item_count(options) / 4 > super::MOST_WORK => {
-                unsupported("it has too many items")
+                unsupported(Obstacle::ManyItems)
             }
             Sym::Choice(index, options) if options.iter().flatten().all(|option| option.count() <= MOST_ITEMS) => {
                 let lengths: Vec<_> = options.iter().map(|option| Some(option.as_ref()?.count() as i64)).collect();
@@ -226,11 +232,11 @@ impl Lowerer<'_> {
                 let items = self.decode_parts(domain, *code)?;
                 Ok((items, self.decode_length(domain, *code)))
             }
-            Sym::Sparse(_) | Sym::Bits(..) | Sym::Range(..) => {
+            Sym::Sparse(_) | Sym::Bits(..) | Sym::Range(..) | Sym::Patched(_) => {
                 let entries = self.entries(sym)?;
                 self.compact(entries)
             }
-            _ => unsupported("it has too many items"),
+            _ => unsupported(Obstacle::ManyItems),
         }
     }
 
@@ -238,10 +244,11 @@ impl Lowerer<'_> {
     pub(super) fn entries(&mut self, sym: &Sym) -> Lowered<Vec<(Id, Sym)>> {
         let entries: Vec<(Id, Sym)> = match sym {
             Sym::Sparse(entries) => entries.to_vec(),
+            Sym::Patched(set) => self.patched_entries(set)?,
             _ if sym.class() == Class::Set => {
                 let (universe, mut entries) = (self.universe(sym)?, Vec::new());
                 if universe.len() > MOST_ITEMS {
-                    return unsupported("it has too many items");
+                    return unsupported(Obstacle::ManyItems);
                 }
                 for item in universe.iter().map(Sym::Const) {
                     entries.push((self.contains(sym, &item)?, item));
@@ -265,7 +272,10 @@ impl Lowerer<'_> {
     fn compact(&mut self, entries: Vec<(Id, Sym)>) -> Lowered<(Vec<Sym>, Id)> {
         let (mut items, mut length) = (Vec::<Sym>::new(), FALSE);
         let mut before = Some(TRUE);
+        let total = entries.len();
+        let mut pace = Pace::default();
         for (present, item) in entries {
+            self.keep_pace(&mut pace, total)?;
             // While each item is there only if the one before is, as when a list was mapped, none has to move.
             before = before
                 .filter(|&before| before == TRUE || self.graph.decide(present, before) == Some(true))

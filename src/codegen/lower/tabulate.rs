@@ -1,7 +1,7 @@
 //! Works an operation out with the evaluator for every value that its few small inputs can have.
 
 use super::symbol::Sym;
-use super::{Lowered, Lowerer, Refusal, unsupported};
+use super::{Lowered, Lowerer, Obstacle, Refusal, unsupported};
 use crate::check::tree::Op;
 use crate::codegen::ir::graph::{Bin, Id, ZERO};
 use crate::eval::apply;
@@ -9,6 +9,9 @@ use crate::value::{Set, Value};
 
 /// A value with more possibilities than this is computed where there is a rule for it, and not tabulated.
 pub const FEW_VALUES: u64 = 1024;
+
+/// An item with more possibilities than this does not get a bit for each when it is put in a set.
+const NARROW_ITEM: u64 = 256;
 
 pub type Options = Vec<Option<Value>>;
 
@@ -63,12 +66,30 @@ impl Lowerer<'_> {
             Sym::Bits(universe, words) if universe.len() <= 12 && words.len() == 1 => {
                 return self.subjects(&Sym::Int(words[0]), all);
             }
+            // Each row copies the base, so that must be small.
+            Sym::Patched(set) if set.base.constant().is_some_and(|base| base.count() <= NARROW_ITEM) => {
+                let mut parts = set
+                    .patches
+                    .iter()
+                    .flat_map(|patch| [patch.item.clone(), Sym::Bool(patch.adds), Sym::Bool(patch.removes)]);
+                return parts.all(|part| self.subjects(&part, all));
+            }
             _ => return false,
         };
         if !all.contains(&subject) && self.graph.constant(subject).is_none() {
             all.push(subject);
         }
         true
+    }
+
+    fn joint_values(&self, subjects: &[Id]) -> u64 {
+        subjects.iter().fold(1, |count, &subject| count.saturating_mul(self.graph.spread(subject)))
+    }
+
+    /// Whether an item of a set has too many possible values to list.
+    pub(super) fn is_wide(&mut self, item: &Sym) -> bool {
+        let mut subjects = Vec::new();
+        !self.subjects(item, &mut subjects) || self.joint_values(&subjects) > NARROW_ITEM
     }
 
     /// A symbol's value where each subject has the value at this offset from its least.
@@ -103,6 +124,17 @@ impl Lowerer<'_> {
                 let open = self.decode_open(domain, *code).ok()?;
                 self.value_at(&open, offsets)?
             }
+            Sym::Patched(set) => {
+                let mut members = self.value_at(&set.base, offsets)?.as_set()?.clone();
+                for patch in &set.patches {
+                    let adds = self.value_at(&Sym::Bool(patch.adds), offsets)?.is_true();
+                    if adds || self.value_at(&Sym::Bool(patch.removes), offsets)?.is_true() {
+                        let item = Set::sorted(vec![self.value_at(&patch.item, offsets)?]);
+                        members = members.merge(&item, |was_in, is_item| if is_item { adds } else { was_in });
+                    }
+                }
+                Value::Set(members)
+            }
             _ => return None,
         })
     }
@@ -121,7 +153,7 @@ impl Lowerer<'_> {
         if !inputs.iter().all(|input| self.subjects(input, &mut subjects)) {
             return Ok(None);
         }
-        let count = subjects.iter().fold(1u64, |count, &subject| count.saturating_mul(self.graph.spread(subject)));
+        let count = self.joint_values(&subjects);
         let is_chosen = inputs.iter().any(|input| matches!(input, Sym::Choice(..)));
         if count
             > if subjects.len() > 1 {
@@ -208,12 +240,8 @@ impl Lowerer<'_> {
 
     /// An index, and the value of `sym` for each of its values.
     pub(super) fn options(&mut self, sym: &Sym) -> Lowered<(Id, Options)> {
-        self.try_options(sym)?.map_or_else(|| unsupported("it can have too many values"), Ok)
-    }
-
-    /// As `options`, with `None` if they are too many.
-    pub(super) fn try_options(&mut self, sym: &Sym) -> Lowered<Option<(Id, Options)>> {
-        self.rows(std::slice::from_ref(sym), 1 << 16, |values| values[0].clone())
+        let rows = self.rows(std::slice::from_ref(sym), 1 << 16, |values| values[0].clone())?;
+        rows.map_or_else(|| unsupported(Obstacle::ManyValues), Ok)
     }
 
     /// The node for a function of a symbol's value. Where that gives `None`, any other of its results will do.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::symbol::{Class, Sym};
-use super::{Lowered, Lowerer, unsupported};
+use super::{Lowered, Lowerer, Obstacle, unsupported};
 use crate::check::builtin::Builtin;
 use crate::check::tree::{Op, Operator};
 use crate::codegen::ir::graph::ONE;
@@ -50,7 +50,7 @@ impl Lowerer<'_> {
                 self.spelled.push((text.clone(), codes.clone()));
                 Ok(codes)
             }
-            _ => unsupported("a text is needed here"),
+            _ => unsupported(Obstacle::Internal),
         }
     }
 
@@ -89,7 +89,7 @@ impl Lowerer<'_> {
     /// The evaluator is left any text that is not one character.
     fn only_code(&mut self, text: &Sym) -> Lowered<Sym> {
         let (codes, length) = self.codes(text).and_then(|codes| self.items(&codes))?;
-        if length == ONE { Ok(codes[0].clone()) } else { unsupported("its text may not be one character") }
+        if length == ONE { Ok(codes[0].clone()) } else { unsupported(Obstacle::Text) }
     }
 
     fn digit(&mut self, code: &Sym) -> Lowered<Sym> {
@@ -103,7 +103,7 @@ impl Lowerer<'_> {
     pub(super) fn joined_text(&mut self, characters: &Sym) -> Lowered<Sym> {
         let (items, length) = self.items(characters)?;
         if characters.class() == Class::Table || !items.iter().all(Sym::is_text) {
-            return unsupported("it spells a value from the state");
+            return unsupported(Obstacle::Text);
         }
         let codes = items.iter().map(|item| self.only_code(item)).collect::<Lowered<_>>()?;
         let codes = self.list_sym(codes, length);

@@ -4,6 +4,7 @@ pub mod both_back_ends;
 mod forms;
 pub mod random;
 mod rows;
+mod sets;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -182,4 +183,38 @@ fn the_cross_check_catches_a_missing_trap_and_a_lost_move() {
     assert!(confirms(plain, plain) && confirms(faulty, faulty));
     assert!(!confirms(plain, faulty));
     assert!(!confirms("require x != 5", plain));
+}
+
+#[test]
+fn advice_names_the_code_that_keeps_a_move_on_the_evaluator_and_its_rewrite_compiles() {
+    let advice = |text: String| {
+        let (budget, cache) = (Budget::new(Limits::default()), CodeCache::default());
+        let model = model(&program("advice.pz", &text), &budget).unwrap();
+        let space = Space::new(&model, &budget, Engine::Native, &cache);
+        space.expand(&model.start, &mut Successors::new(model.layout.width())).unwrap();
+        space.advice().map(|advice| (model.program.source.quote(advice.span.unwrap()), advice.remedy))
+    };
+    let variables = "state a: 0..999999 = 2\nstate n: 0..9000 = 1\nstate s: set of 0..199 = {1, 2}\n";
+    for (slow, quote, remedy, rewritten) in [
+        ("a = len(f\"{a}\")", "f\"{a}\"", "work on numbers", "a = 1 + count(a >= 10 ** k for k in 1..5)"),
+        ("a = a ** n", "a ** n", "1 << n", "a = 1 << n"),
+        ("a = len(product(s, s))", "product(s, s)", "`len`", "a = len(s) * len(s)"),
+        (
+            "a = get({k: k for k in s}, n, 0)",
+            "{k: k for k in s}",
+            "constant keys",
+            "a = get({k: k if k in s else 0 for k in 0..199}, n, 0)",
+        ),
+        (
+            "for i in 0..n { a = (a * 7 + i) % 9001; if a > n { a = a // 3 + i % (a + 1) } }",
+            "0..n",
+            "short constant range",
+            "for i in 0..9 { a = (a * 7 + i) % 9001; if a > n { a = a // 3 + i % (a + 1) } }",
+        ),
+    ] {
+        let [before, after] =
+            [slow, rewritten].map(|body| with_deep_stack(|| advice(format!("{variables}move m {{ {body} }}\n"))));
+        assert!(before.as_ref().is_some_and(|told| told.0 == quote && told.1.contains(remedy)), "{slow}: {before:?}");
+        assert_eq!(after, None, "{rewritten}");
+    }
 }
