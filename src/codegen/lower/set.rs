@@ -221,7 +221,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn combine(&mut self, operator: Operator, a: &Sym, b: &Sym) -> Lowered<Sym> {
-        if a.is_patched() || b.is_patched() {
+        if (a.is_patched() || b.is_patched()) && !self.fits_among(a, b) && !self.fits_among(b, a) {
             return self.combine_patched(operator, &Patched::of(a), &Patched::of(b));
         }
         // A few bits are patches to a large constant, unless the result lies within them.
@@ -249,6 +249,13 @@ impl Lowerer<'_> {
         };
         let words = xs.into_iter().zip(ys).map(word).collect();
         Ok(self.bits_sym(universe, words))
+    }
+
+    /// Whether a set's patches, as bits, would take about as many words as the other set does already.
+    fn fits_among(&mut self, patched: &Sym, other: &Sym) -> bool {
+        let (Sym::Patched(set), Sym::Bits(universe, _)) = (patched, other) else { return false };
+        let most = (2 * universe.len()).min(FEW_VALUES);
+        set.base.is(&empty_set()) && set.patches.iter().all(|patch| self.possibilities(&patch.item) <= most)
     }
 
     fn as_patches(&mut self, set: &Sym) -> Lowered<Patched> {
@@ -357,7 +364,8 @@ impl Lowerer<'_> {
                 return Ok(self.graph.lookup(index, &rows));
             }
             match self.has_bit_of(collection, item) {
-                Err(Refusal::Unsupported(..)) if item.constant().is_none() => {}
+                Err(Refusal::Unsupported(obstacle, _))
+                    if obstacle != Obstacle::LargeSet && item.constant().is_none() => {}
                 found => return found,
             }
         }

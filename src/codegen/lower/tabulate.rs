@@ -88,8 +88,13 @@ impl Lowerer<'_> {
 
     /// Whether an item of a set has too many possible values to list.
     pub(super) fn is_wide(&mut self, item: &Sym) -> bool {
+        self.possibilities(item) > NARROW_ITEM
+    }
+
+    /// How many rows a table of its values would have.
+    pub(super) fn possibilities(&mut self, sym: &Sym) -> u64 {
         let mut subjects = Vec::new();
-        !self.subjects(item, &mut subjects) || self.joint_values(&subjects) > NARROW_ITEM
+        if self.subjects(sym, &mut subjects) { self.joint_values(&subjects) } else { u64::MAX }
     }
 
     /// A symbol's value where each subject has the value at this offset from its least.

@@ -27,7 +27,7 @@ const FAMILIES: [Family; 5] = [
         large: "cells(9, 10)",
     },
     Family { domain: "-2..100000", marks: ["(-2)", "2", "3", "100000"], step: "1", large: "(3..2000)" },
-    Family { domain: "0..700", marks: ["0", "2", "3", "700"], step: "1", large: "(3..100)" },
+    Family { domain: "0..700", marks: ["0", "2", "3", "700"], step: "1", large: "(3..400)" },
     Family {
         domain: "(0..50, 0..50, 0..50)",
         marks: ["(0, 0, 0)", "(0, 0, 1)", "(4, 30, 2)", "(50, 50, 50)"],
@@ -53,7 +53,8 @@ const SETS: [&str; 11] = [
     "($S - (LARGE - $S))",
 ];
 const TRUTHS: [&str; 3] = ["(at in marks)", "(at < other)", "(other in seen)"];
-const STATEMENTS: [&str; 13] = [
+const STATEMENTS: [&str; 14] = [
+    "cost len(((LARGE if $B else marks) ^ {$X}) - ({$X} - (LARGE if $B else $S)))",
     "seen = $S",
     "seen = $S & marks",
     "if at in marks { seen ^= {at} }",
@@ -106,7 +107,7 @@ fn puzzle(seed: u64) -> String {
 
 #[test]
 fn random_sets_of_items_from_large_domains_agree_with_the_evaluator() {
-    let seeds: u64 = std::env::var("PZ_RANDOM_PROGRAMS").map_or(65, |count| count.parse().unwrap());
+    let seeds: u64 = std::env::var("PZ_RANDOM_PROGRAMS").map_or(70, |count| count.parse().unwrap());
     let mut declined = Vec::new();
     for text in (0..seeds).map(puzzle) {
         let compared = with_deep_stack(|| compare(program("sets.pz", &text), 200, 30)).unwrap();
