@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::budget::{Account, Limits};
+use crate::budget::{Account, Limit, Limits};
 use crate::check::tree::Aim;
 use crate::codegen::{CodeCache, Engine, Space};
 use crate::diagnostic::Diagnostic;
@@ -188,6 +188,10 @@ impl<'a> Solver<'a> {
 
     fn stopped(&self, stop: Stop) -> Failure {
         match stop {
+            // Compiling a move saves time, but neither states nor memory.
+            Stop::Limit(limit @ Limit::Time(_)) => {
+                Failure::limit(limit, self.budget).advised(self.space.advice(), &self.model.program)
+            }
             Stop::Limit(limit) => Failure::limit(limit, self.budget),
             Stop::Flaw(flaw, path) => self.flaw(flaw, path),
         }

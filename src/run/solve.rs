@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::plan::{Method, no_goal};
 use super::{Failure, Idle, Outcome, Proof, Solution, Solver, Verdict};
-use crate::budget::Limit;
 use crate::guidance::{Guidance, Log, Request, Wanted};
 use crate::search::{Path, Search, Stop, Strategy};
 
@@ -13,14 +12,8 @@ impl Solver<'_> {
         if let Some(known) = &self.verdict {
             return Ok(known.clone());
         }
-        let outcome = self.outcome().map_err(|failure| self.with_engine_advice(failure))?;
+        let outcome = self.outcome()?;
         Ok(self.verdict.insert(Arc::new(self.verdict_of(outcome))).clone())
-    }
-
-    /// Compiling a move saves time, but neither states nor memory.
-    fn with_engine_advice(&self, failure: Failure) -> Failure {
-        let is_out_of_time = matches!(&failure, Failure::Limit(progress) if matches!(progress.limit, Limit::Time(_)));
-        if is_out_of_time { failure.advised(self.space.advice(), &self.model.program) } else { failure }
     }
 
     fn outcome(&mut self) -> Result<Outcome, Failure> {
