@@ -32,6 +32,7 @@ from measure import (
 )
 
 GUIDED, PUZZLES = BENCHES / "guided", ROOT / "puzzles"
+SPELLINGS = BENCHES / "spellings"
 MEMORY = 2_000_000_000
 
 # The fewest moves for each of Korf's instances, from his paper.
@@ -42,6 +43,7 @@ KORF_LENGTHS = """
     57 54 53 42 57 53 62 49 55 44 45 52 65 54 50 57 57 46 53 50 49 44 54 57 54
 """
 KORF = [int(length) for length in KORF_LENGTHS.split()]
+KORF_SECOND = "2 13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n"
 PANCAKES = [16, 15, 15, 17, 12, 15, 15, 16, 17, 17]
 # Instances that Fast Downward solves in a minute or so.
 PEER_INSTANCES = [2, 12, 79]
@@ -100,6 +102,37 @@ def optimal(bench: Bench) -> None:
             row(name, run, f"{seconds} s")
             met.append(run.seconds <= seconds and run.peak_bytes <= MEMORY)
     target("each within its time and 2 GB", met)
+
+
+def spellings(bench: Bench) -> None:
+    """Other ways to write the 15-puzzle, puzzles whose rules are slow to find, and a goal that allows any rotation"""
+
+    def solve(puzzle: Path, steps: int, *options: str | Path) -> Run:
+        run = timed([bench.pz, "solve", puzzle, *options, "--json", "--threads", "1"], 3)
+        agree(puzzle.name, results(run)[0]["steps"], steps)
+        return run
+
+    usual = solve(GUIDED / "fifteen.pz", 55, scratch_file("board.txt", KORF_SECOND))
+    table("Korf's second instance", "Spelling", "auto", "Beside `fifteen.pz`")
+    met = []
+    for puzzle in sorted(SPELLINGS.glob("fifteen_*.pz")):
+        run = solve(puzzle, 55)
+        row(puzzle.name, run, times(run.seconds / usual.seconds))
+        met.append(run.seconds <= 3 * usual.seconds)
+    target("at most 3× the time of `fifteen.pz`", met)
+
+    table("Rules that are slow to find", "Puzzle", "auto", "astar")
+    met = []
+    for name, steps in [("atomix.pz", 18), ("robots.pz", 66)]:
+        auto, named = (solve(SPELLINGS / name, steps, "--search", search) for search in ("auto", "astar"))
+        row(name, auto, named)
+        met.append(auto.seconds <= 2 * named.seconds + 0.5)
+    target("at most twice the time of `astar`, and 0.5 s", met)
+
+    run = solve(SPELLINGS / "topspin.pz", 11)
+    table("A goal that allows any rotation", "Puzzle", "auto")
+    row("topspin.pz", run)
+    target("within 30 s", [run.seconds <= 30])
 
 
 def hanoi(bench: Bench) -> None:
@@ -238,7 +271,7 @@ def peer(bench: Bench) -> None:
 
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
-    section.__name__: section for section in (optimal, hanoi, microban, overhead, idastar, greedy, peer)
+    section.__name__: section for section in (optimal, spellings, hanoi, microban, overhead, idastar, greedy, peer)
 }
 
 

@@ -9,7 +9,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::audit::Audit;
 use super::guide::Guide;
 use super::misfit::{Effort, Misfit, Setback};
-use super::prices::{self, FIRST_EFFORT, MOST_EFFORT, MOST_SHARE, MOST_SHARE_IF_COMPLETE, SHARE_OF_FORECAST};
+use super::prices::{
+    self, FIRST_EFFORT, MOST_EFFORT, MOST_SHARE, MOST_SHARE_IF_COMPLETE, PROMISING_EFFORT, SHARE_OF_FORECAST,
+    WORK_AN_EFFORT,
+};
 use super::watch::{Sampled, Samples};
 use super::{Argument, Guidance, Log, Request};
 use crate::budget::Limit;
@@ -28,7 +31,7 @@ pub fn solve(request: Request, strategy: Strategy, log: &mut Log) -> Result<Opti
         plain: &sampled,
         history: Vec::new(),
         state_price: 0,
-        stage: Stage::Waiting(0),
+        stage: Stage::Waiting { tried: 0, forecast: UNLIMITED },
         has_taken_memory: &mut has_taken_memory,
         log,
     };
@@ -55,8 +58,11 @@ struct Follower<'a> {
 }
 
 enum Stage<'a> {
-    /// With the effort that was too little to find the rules.
-    Waiting(Work),
+    /// With the effort that was too little to find the rules, and what their moves seemed to need.
+    Waiting {
+        tried: Work,
+        forecast: Work,
+    },
     Guiding(Box<Guide<'a>>),
 }
 
@@ -155,7 +161,7 @@ impl Follower<'_> {
 
     /// The work to spend on the rules, if it is time to try them.
     fn effort_due(&self, is_alone: bool) -> Option<Work> {
-        let Stage::Waiting(tried) = self.stage else { return None };
+        let Stage::Waiting { tried, forecast } = self.stage else { return None };
         let Request { guidance, pace, shelf, .. } = self.request;
         let work = self.plain_work();
         if is_alone {
@@ -163,7 +169,10 @@ impl Follower<'_> {
         }
         let is_named = matches!(guidance, Guidance::Named(_));
         let is_time = is_named || work >= pace.head_start || self.request.may_share() && shelf.has_helped.load(Relaxed);
-        let effort = (if is_named { work } else { work / 10 }).max(FIRST_EFFORT);
+        if forecast <= PROMISING_EFFORT && work >= 2 * forecast {
+            return Some(work);
+        }
+        let effort = (if is_named { work } else { work / WORK_AN_EFFORT }).max(FIRST_EFFORT);
         (is_time && effort >= tried * 3).then_some(effort)
     }
 
@@ -173,15 +182,15 @@ impl Follower<'_> {
         let had_helped = shelf.has_helped.swap(false, Relaxed);
         self.log.stats.clear();
         self.log.advice = None;
-        let audit =
-            match Audit::of_rules(model, search.starts, self.plain.samples, &mut Effort::new(search.budget, effort)) {
-                Err(Misfit::TooLong(_)) if effort < MOST_EFFORT => {
-                    self.log.note_misfit(&Misfit::Postponed, model, search.budget);
-                    self.stage = Stage::Waiting(effort);
-                    return Ok(None);
-                }
-                audit => audit?,
-            };
+        let mut attempt = Effort::new(search.budget, effort);
+        let audit = match Audit::of_rules(model, search.starts, self.plain.samples, &mut attempt) {
+            Err(Misfit::TooLong(_)) if effort < MOST_EFFORT => {
+                self.log.note_misfit(&Misfit::Postponed, model, search.budget);
+                self.stage = Stage::Waiting { tried: effort, forecast: attempt.forecast() };
+                return Ok(None);
+            }
+            audit => audit?,
+        };
         if let Some(argument) = self.log.note_rules(&audit.space.rules, self.request) {
             return Ok(Some(argument));
         }
@@ -219,7 +228,8 @@ impl Follower<'_> {
 
     /// Ends the guided search, if there is one, and leaves its figures in the log.
     fn note_stats(&mut self) {
-        if let Stage::Guiding(guide) = std::mem::replace(&mut self.stage, Stage::Waiting(UNLIMITED / 3)) {
+        let for_ever = Stage::Waiting { tried: UNLIMITED / 3, forecast: UNLIMITED };
+        if let Stage::Guiding(guide) = std::mem::replace(&mut self.stage, for_ever) {
             self.log.stats = guide.stats();
             self.log.visited = guide.tally.visited;
         }

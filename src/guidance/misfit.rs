@@ -72,13 +72,20 @@ impl From<Limit> for Misfit {
 pub struct Effort<'a> {
     pub budget: &'a Budget,
     pub spent: Work,
+    /// About what part of the moves has been followed, from 0 to 1.
+    pub progress: f64,
     most: Work,
     next_poll: Work,
 }
 
 impl<'a> Effort<'a> {
     pub fn new(budget: &'a Budget, most: Work) -> Self {
-        Effort { budget, spent: 0, most, next_poll: 0 }
+        Effort { budget, spent: 0, progress: 0.0, most, next_poll: 0 }
+    }
+
+    /// About what it takes to follow all the moves, by how far this has got.
+    pub fn forecast(&self) -> Work {
+        (self.spent as f64 / self.progress) as Work
     }
 
     #[inline]

@@ -34,6 +34,11 @@ pub const TURN: Work = 200_000;
 /// The first try at the rules may take this much, which the bundled puzzles need. If it is too little, they are tried
 /// again with three times as much.
 pub const FIRST_EFFORT: Work = 40 * MILLISECOND;
+/// Under `auto`, a further try gets one part in so many of the plain search's work, since it may well be in vain.
+pub const WORK_AN_EFFORT: Work = 10;
+/// But if a try shows that the moves take no more than this to follow, the next comes once the plain search has had
+/// twice what they take, and gets as much.
+pub const PROMISING_EFFORT: Work = 500 * MILLISECOND;
 pub const MOST_EFFORT: Work = 10_000 * MILLISECOND;
 /// The most work that the guided search gets for each unit of the plain search's. One that keeps its states competes
 /// for memory too, so it gets less.
@@ -60,6 +65,6 @@ pub struct Pace {
 
 impl Default for Pace {
     fn default() -> Pace {
-        Pace { first_turn: 1_000, head_start: 300 * MILLISECOND, share: 0.5 }
+        Pace { first_turn: 1_000, head_start: 200 * MILLISECOND, share: 0.5 }
     }
 }

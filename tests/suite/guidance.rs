@@ -192,7 +192,17 @@ fn stats_say_why_a_puzzle_does_not_fit() {
         ),
         (
             "state n: 0..9999 = 0\nmove up { n += 1; require n < 9999 }\ngoal n == 5000",
-            "`n` has more than 1,024 values (line 1); give it a smaller domain",
+            "`n` has more than 1,024 values (line 1); leave out of the domains any values that cannot occur",
+        ),
+        (
+            "state at: cells(60, 60) = (0, 0)\nmove go(d in orthogonal) { at += d; require at in cells(60, 60) }\ngoal at == (59, 59)",
+            "`at` has more than 1,024 values (line 1); write an `estimate`",
+        ),
+        (
+            "state row: list of 0..7 size 8 = list(0..7)
+             move flip(k in 2..8) { row = reversed(row[0..<k]) + row[k..<8] }
+             goal max(abs(row[i] - [2, 0, 5, 7, 1, 4, 6, 3][i]) for i in 0..7) == 0",
+            "the goal reads too many entries at once (line 3); compare the entries one by one",
         ),
         (
             "state a: 0..99 = 0\nstate b: 0..99 = 0\nmove right { a += 1 }\nmove up { b += 1; require b < 99 }\ngoal a == 30 and b == 30",

@@ -1,6 +1,8 @@
 //! A puzzle as one-to-one rules over facts, which can be followed for a few pieces at a time, and run backwards.
 
 mod blocks;
+mod derived;
+mod family;
 mod pairs;
 mod parity;
 mod pieces;
@@ -19,6 +21,7 @@ use super::symbolic::Paths;
 use crate::diagnostic::{Source, Span};
 use crate::model::Model;
 use crate::words::counted;
+use family::Family;
 use pairs::Pairs;
 pub use pieces::{BLOCKED, Locator, PieceKind, Pieces, Spot};
 pub use rule::Rule;
@@ -44,11 +47,20 @@ pub struct Rules {
     pub walk: Option<FreeWalk>,
     /// Why the rules may allow more than the puzzle does. They then give bounds, but cannot stand in for its moves.
     pub loose: Option<(&'static str, Option<Span>)>,
+    /// Why the goals may say less than the file's does.
+    pub blur: Option<Blur>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Blur {
+    /// This condition could not be split.
+    Dropped(Span),
+    TooManyCases,
 }
 
 impl Rules {
     pub fn of(model: &Model, starts: &[u64], effort: &mut Effort) -> Result<Arc<Rules>, Misfit> {
-        let slots = Slots::of(model)?;
+        let mut slots = Slots::of(model)?;
         if slots.all.is_empty() {
             return Err(Misfit::because("the state cannot change", None, "widen its domains"));
         }
@@ -61,9 +73,19 @@ impl Rules {
             return Err(Misfit::because("a cost is very large", model.program.cost, "use smaller costs"));
         }
         let mut walk = FreeWalk::of(&ways, &slots, effort)?;
-        let (moves, all_walk) = (ways.len(), ways.iter().all(|way| way.approach.is_some()));
-        ways.extend(walk.iter().flat_map(|walk| walk.steps(&slots)));
-        let pairs = Pairs::of(&slots, starts, &ways, effort)?;
+        if walk.is_none() {
+            derived::join_coordinates(&mut slots, &mut ways, effort)?;
+            derived::pin_hubs(&slots, &mut ways, effort)?;
+        }
+        let all_walk = ways.iter().all(|way| way.approach.is_some());
+        let steps = walk.as_ref().map_or(Vec::new(), |walk| walk.steps(&slots));
+        ways.extend_from_slice(&steps);
+        let mut pairs = Pairs::of(&slots, starts, &ways, effort)?;
+        if walk.is_none() && derived::add_vacancy(&mut slots, &mut ways, &pairs, effort)? {
+            pairs = Pairs::of(&slots, starts, &ways, effort)?;
+        }
+        let moves = ways.len() - steps.len();
+        let dropped_in_moves = paths.dropped.len();
         let goals = paths.add_goal(model, &slots, &|a, b| pairs.with(a).contains(b), effort)?;
         let is_walk_free = walk.as_mut().is_none_or(|walk| {
             let walker = walk.slot;
@@ -76,18 +98,19 @@ impl Rules {
         }
         let (all, pieces) = best_reading(&drafts, &slots, &pairs, starts);
         let (slots, pairs) = (Arc::new(slots), Arc::new(pairs));
-        let mut rules = Rules { slots, pairs, pieces, all, goals: Vec::new(), walk, loose: None };
+        let mut rules = Rules { slots, pairs, pieces, all, goals: Vec::new(), walk, loose: None, blur: None };
         if !starts.chunks_exact(rules.slots.width).all(|start| rules.has_every_piece(&rules.slots.facts_of(start))) {
             return Err(Misfit::because("the starts have different pieces", None, "solve them one at a time"));
         }
+        let families = Family::all(&rules.slots, &rules.pairs);
         for (allowed, span) in &paths.errors {
-            if rules.possible(allowed, effort)?.is_some() {
+            if rules.possible(allowed, &families, effort)?.is_some() {
                 let advice = "rule that case out with `require`, or widen the domain";
                 return Err(Misfit::because("it could not be shown that no state meets an error", *span, advice));
             }
         }
         for goal in &goals {
-            rules.goals.extend(rules.possible(goal, effort)?);
+            rules.goals.extend(rules.possible(goal, &families, effort)?);
         }
         let assert = model.program.asserts.first().map(|assert| assert.condition.span);
         rules.loose = match (paths.dropped.first(), assert) {
@@ -97,7 +120,9 @@ impl Rules {
             _ if rules.goals.len() > MOST_GOALS => Some(("the goal has too many cases", None)),
             _ => None,
         };
+        rules.blur = paths.dropped.get(dropped_in_moves).copied().map(Blur::Dropped);
         if rules.goals.len() > MOST_GOALS {
+            rules.blur.get_or_insert(Blur::TooManyCases);
             rules.goals = vec![rules.any_goal()];
         }
         Ok(Arc::new(rules))
@@ -108,11 +133,14 @@ impl Rules {
     }
 
     /// Narrows a set of facts by the invariants. `None` if it fits no reachable state, as when a piece has no place.
-    fn possible(&self, allowed: &Facts, effort: &mut Effort) -> Result<Option<Facts>, Misfit> {
+    fn possible(&self, allowed: &Facts, families: &[Family], effort: &mut Effort) -> Result<Option<Facts>, Misfit> {
         let has_room = |allowed: &Facts| {
             self.pieces.census(allowed).iter().zip(&self.pieces.kinds).all(|(room, kind)| *room >= kind.pieces.len())
+                && families.iter().all(|family| family.has_room(allowed, &self.slots))
         };
-        let Some(mut allowed) = self.pairs.narrowed(allowed, &self.slots, effort)? else { return Ok(None) };
+        let mut allowed = allowed.clone();
+        self.slots.extend_to_derived(&mut allowed);
+        let Some(mut allowed) = self.pairs.narrowed(&allowed, &self.slots, effort)? else { return Ok(None) };
         // Once every piece of a kind has its place, none is anywhere else: `targets <= boxes` says where the boxes are.
         for (kind, own) in self.pieces.kinds.iter().enumerate() {
             let is_fixed = |fact: &usize| self.slots.only(self.slots.owners[*fact], &allowed) == Some(*fact);
@@ -134,7 +162,8 @@ impl Rules {
 
     /// No more states than this can be reached.
     pub fn arrangements(&self) -> f64 {
-        let values = (0..self.slots.all.len()).map(|slot| self.slots.among(slot, &self.pairs.reachable).count() as f64);
+        let stored = (0..self.slots.all.len()).filter(|&slot| self.slots.all[slot].derivation.is_none());
+        let values = stored.map(|slot| self.slots.among(slot, &self.pairs.reachable).count() as f64);
         let placings = |kind: &PieceKind| {
             (0..kind.pieces.len()).map(|done| (kind.spots.len() - done) as f64 / (done + 1) as f64).product::<f64>()
         };
@@ -189,6 +218,7 @@ impl Rules {
             goals: starts.chunks_exact(self.slots.width).map(|start| self.slots.facts_of(start)).collect(),
             walk: self.walk.clone(),
             loose: self.loose,
+            blur: None,
         }
     }
 

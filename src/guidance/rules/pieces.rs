@@ -4,6 +4,7 @@
 //! a *kind*, and a state always has the same number of each kind's facts: its *pieces*. A tile is the only piece of
 //! its kind, and boxes are alike pieces of one. A *spot* is a fact in a numbering that keeps each kind together.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::blocks::Blocks;
@@ -27,7 +28,7 @@ pub struct Pieces {
     pub facts: Vec<Fact>,
     pub spots: Vec<Spot>,
     pub kind_of: Vec<u16>,
-    /// The lone pieces, by kind, whose place every rule fixes: the gap, or the player.
+    /// The lone pieces, by kind, whose place every rule fixes: the gap, or the player. The first has the most spots.
     pub anchors: Vec<usize>,
     pub blocks: Option<Blocks>,
 }
@@ -59,6 +60,7 @@ impl Pieces {
             }
             this.kinds.push(PieceKind { spots: first_spot..this.facts.len(), pieces });
         }
+        this.anchors.sort_by_key(|&kind| Reverse(this.kinds[kind].spots.len()));
         Pieces { blocks: Blocks::of(rules, slots, &this, starts), ..this }
     }
 

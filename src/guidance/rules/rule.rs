@@ -115,8 +115,9 @@ impl Draft {
 
     pub fn read(&self, reading: Reading, slots: &Slots) -> Rule {
         let same_slot = |a: Fact, b: Fact| slots.owners[usize::from(a)] == slots.owners[usize::from(b)];
-        let same_value =
-            |a: Fact, b: Fact| slots.owner(a).variable == slots.owner(b).variable && slots.value(a) == slots.value(b);
+        let same_variable =
+            |a: Fact, b: Fact| slots.owner(a).variable.is_some() && slots.owner(a).variable == slots.owner(b).variable;
+        let same_value = |a: Fact, b: Fact| same_variable(a, b) && slots.value(a) == slots.value(b);
         let mut preferences: [&dyn Fn(Fact, Fact) -> bool; 3] = [&same_value, &same_slot, &|_, _| true];
         if reading == Reading::SlotsChange {
             preferences.swap(0, 1);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::guidance::slots::Slots;
+use crate::guidance::slots::{Slot, Slots};
 
 /// Slots are read together if they lie within this many bits.
 const CHUNK_BITS: u32 = 8;
@@ -33,9 +33,9 @@ impl Sieve {
         let masks: Vec<Vec<u64>> = (0..slots.fact_count()).map(|fact| mask_of(&|item| allows(item, fact))).collect();
         let full = mask_of(&|_| true);
         let mut groups: Vec<(usize, Range<u32>, Vec<usize>)> = Vec::new();
-        for (index, slot) in
-            slots.all.iter().enumerate().filter(|(_, slot)| slot.facts.clone().any(|fact| masks[fact] != full))
-        {
+        // In a state that the invariants allow, what an item asks of a derived slot follows from the rest.
+        let matters = |slot: &Slot| slot.derivation.is_none() && slot.facts.clone().any(|fact| masks[fact] != full);
+        for (index, slot) in slots.all.iter().enumerate().filter(|(_, slot)| matters(slot)) {
             let own = slot.shift..slot.shift + slot.mask.count_ones();
             let joined = |bits: &Range<u32>| bits.start.min(own.start)..bits.end.max(own.end);
             match groups.last_mut() {

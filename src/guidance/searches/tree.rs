@@ -72,16 +72,22 @@ impl Tree {
             std::mem::replace(least, cost.min(*least)) > cost
         };
         moves.iter().filter(|_| compares).for_each(|single| _ = is_new(single.next.clone(), single.cost));
+        let mut by_changes = FxHashMap::<_, Vec<usize>>::default();
+        rules.all.iter().enumerate().for_each(|(at, rule)| by_changes.entry(&rule.changes).or_default().push(at));
+        let every_rule = mask(&mut |_| true);
         let mut followers = Vec::new();
         for (first, rule) in moves.iter().zip(&rules.all) {
-            let undoing = rule.reversed().changes;
-            followers.extend(mask(&mut |second| {
+            let undoing = by_changes.get(&rule.reversed().changes).map_or(&[][..], Vec::as_slice);
+            let mut is_worth_trying = |second: usize| {
                 let both = || first.next.iter().map(|&spot| moves[second].next[usize::from(spot)]).collect();
-                rules.all[second].changes != undoing && (!compares || is_new(both(), first.cost + moves[second].cost))
-            }));
+                !undoing.contains(&second) && is_new(both(), first.cost + moves[second].cost)
+            };
+            let mut own = if compares { mask(&mut is_worth_trying) } else { every_rule.clone() };
+            undoing.iter().for_each(|second| own[second / 64] &= !(1 << (second % 64)));
+            followers.extend(own);
         }
-        followers.extend(mask(&mut |_| true));
-        let work = (count * (spots * 6 + count * if compares { spots * 2 } else { 2 })) as Work;
+        followers.extend(every_rule);
+        let work = (count * (spots * 6 + if compares { count * spots * 2 } else { words })) as Work;
         Tree {
             moves,
             owners: rules.pieces.facts.iter().map(owner).collect(),

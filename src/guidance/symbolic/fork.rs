@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::symbol::{Cases, Symbol, Test};
+use super::text::spelling;
 use super::{Branch, End, Outcome, Runner};
 use crate::check::tree::Op;
 use crate::eval::apply;
@@ -138,6 +139,10 @@ impl Runner<'_, '_> {
                 items.sort_unstable();
                 Value::list(items)
             }
+            Symbol::Text(stretches) => {
+                let stretches = stretches.iter().map(|stretch| self.known(stretch)).collect::<Outcome<Vec<_>>>()?;
+                Value::text(&stretches.iter().map(spelling).collect::<String>())
+            }
             Symbol::Distances(_) => return Err(self.odd_walk()),
         })
     }
@@ -208,7 +213,7 @@ impl Runner<'_, '_> {
         }
     }
 
-    fn open_leaves<'s>(&self, symbol: &'s Symbol, open: &mut Vec<(usize, &'s Symbol)>) {
+    pub(super) fn open_leaves<'s>(&self, symbol: &'s Symbol, open: &mut Vec<(usize, &'s Symbol)>) {
         match symbol {
             Symbol::Of(slot, cases) if self.constant(*slot, cases).is_none() => open.push((*slot, symbol)),
             Symbol::Parts(_, parts) => parts.iter().for_each(|part| self.open_leaves(part, open)),

@@ -2,6 +2,7 @@
 //!
 //! A goal such as "each pancake is smaller than the next" would fork into every rising run. So here a comparison of
 //! two slots is kept undecided, and the values that it or the invariants rule out are dropped before any fork.
+//! A `require` is pruned too, which saves the forks whose paths it would only refuse.
 
 use super::symbol::{Comparison, Test};
 use super::{End, Outcome, Runner};
@@ -30,6 +31,16 @@ impl Runner<'_, '_> {
         match test {
             Test::All(parts, true) => parts.iter().try_for_each(|part| self.prune_once(part)),
             Test::Compares(comparison, wanted) => self.prune_pair(comparison, *wanted),
+            Test::Slot(slot, cases, wanted) => {
+                let first = self.slots.all[*slot].facts.start;
+                self.effort.spend(cases.len() * 3)?;
+                for (fact, case) in (first..).zip(cases.iter()) {
+                    if case.as_ref().is_some_and(|truth| truth.is_true() != *wanted) {
+                        self.path.allowed.remove(fact);
+                    }
+                }
+                if self.options(*slot).next().is_some() { Ok(()) } else { Err(End::Refused) }
+            }
             _ => Ok(()),
         }
     }

@@ -29,7 +29,9 @@ mod statement;
 mod symbol;
 #[cfg(all(test, feature = "native"))]
 mod tests;
+mod text;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::misfit::{Effort, Misfit};
@@ -97,6 +99,8 @@ struct Branch {
     reach: Option<(usize, bool)>,
     /// Numbers the choice of arguments.
     choice: usize,
+    /// Where that choice lies among those of all the moves, from 0 to 1.
+    share: Range<f64>,
 }
 
 struct Runner<'a, 'e> {
@@ -110,6 +114,8 @@ struct Runner<'a, 'e> {
     unknown: Vec<Symbol>,
     dropped: Vec<Span>,
     waiting: Vec<Branch>,
+    /// Where the present move lies among all, from 0 to 1.
+    share: Range<f64>,
     forks: usize,
     /// How often each condition has forked since arguments were last chosen.
     forks_in: Vec<(Span, usize)>,
@@ -140,9 +146,12 @@ impl Paths {
     pub fn of_moves(model: &Model, slots: &Slots, effort: &mut Effort) -> Fitting<Paths> {
         let mut runner = Runner::new(model, slots, None, effort);
         let mut paths = Paths::default();
-        for movement in &model.program.moves {
+        let moves = &model.program.moves;
+        for (index, movement) in moves.iter().enumerate() {
+            runner.share = portion(&(0.0..1.0), index, moves.len());
             paths.ways.extend(runner.every_path(&mut paths.errors, |runner| runner.make_move(movement))?);
         }
+        runner.effort.progress = 1.0;
         Ok(Paths { dropped: runner.dropped, ..paths })
     }
 
@@ -164,8 +173,14 @@ impl Paths {
 
 impl Branch {
     fn whole(slots: &Slots) -> Branch {
-        Branch { allowed: slots.every_fact(), arguments: Vec::new(), reach: None, choice: 0 }
+        Branch { allowed: slots.every_fact(), arguments: Vec::new(), reach: None, choice: 0, share: 0.0..1.0 }
     }
+}
+
+/// One of so many equal parts of a range.
+fn portion(whole: &Range<f64>, index: usize, count: usize) -> Range<f64> {
+    let edge = |index: usize| whole.start + (whole.end - whole.start) * index as f64 / count as f64;
+    edge(index)..edge(index + 1)
 }
 
 impl<'a, 'e> Runner<'a, 'e> {
@@ -179,6 +194,7 @@ impl<'a, 'e> Runner<'a, 'e> {
             unknown: slots.shapes.iter().map(|shape| Symbol::unknown(shape, slots)).collect(),
             dropped: Vec::new(),
             waiting: Vec::new(),
+            share: 1.0..1.0,
             forks: 0,
             forks_in: Vec::new(),
             path: Branch::whole(slots),
@@ -195,7 +211,7 @@ impl<'a, 'e> Runner<'a, 'e> {
         let mut found = Vec::new();
         let errors_before = errors.len();
         let forks_before = self.forks;
-        let mut whole = Branch::whole(self.slots);
+        let mut whole = Branch { share: self.share.clone(), ..Branch::whole(self.slots) };
         if let Some(pairs) = self.pairs {
             (0..self.slots.fact_count()).for_each(|fact| whole.allowed.set(fact, pairs(fact, fact)));
         }
@@ -225,6 +241,7 @@ impl<'a, 'e> Runner<'a, 'e> {
         if path.choice != self.path.choice {
             self.forks_in.clear();
         }
+        self.effort.progress = path.share.start;
         self.path = path;
         self.run = Run::default();
         self.run.state = self.unknown.clone();
@@ -270,9 +287,11 @@ impl<'a, 'e> Runner<'a, 'e> {
         if self.run.walk.is_some() && !had_walked {
             return Err(self.odd_walk());
         }
-        self.count_forks(entries.len())?;
+        let count = entries.len();
+        self.count_forks(count)?;
         for (index, entry) in entries.into_iter().enumerate().rev() {
-            let mut path = Branch { choice: self.forks - index, ..self.path.clone() };
+            let share = portion(&self.path.share, index, count);
+            let mut path = Branch { choice: self.forks - index, share, ..self.path.clone() };
             path.arguments.push(entry);
             self.waiting.push(path);
         }

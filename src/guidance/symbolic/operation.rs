@@ -1,11 +1,12 @@
 //! The operations that can be done on a collection without knowing its items, and so without forking on each of them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::slice::from_ref;
 
 use super::fork::{OPERATION, amount};
-use super::symbol::{Comparison, Symbol, Test};
+use super::symbol::{Cases, Comparison, Symbol, Test};
 use super::{End, Outcome, Runner};
 use crate::check::builtin::Builtin;
 use crate::check::tree::{Op, Operator};
@@ -27,6 +28,7 @@ impl Runner<'_, '_> {
             (Op::Builtin(builtin), _) => self.builtin(builtin, operands)?,
             (Op::Not, [operand]) => Some(operand.test().not().symbol()),
             (Op::Tuple, _) => Some(Symbol::built(Kind::Tuple, operands.to_vec())),
+            (Op::Format, _) => self.text(operands)?,
             (Op::List, _) => Some(Symbol::built(Kind::List, operands.to_vec())),
             (Op::Table, _) => Some(self.table(operands.chunks_exact(2).map(|entry| (&entry[0], &entry[1])))?),
             (Op::Set, _) if operands.iter().filter(|item| item.as_known().is_none()).count() > 1 => {
@@ -69,6 +71,7 @@ impl Runner<'_, '_> {
             (Union | Intersect | Toggle | Subtract, ..) if has_set => {
                 return self.combine(operator, left, right).map(Some);
             }
+            (Add, ..) if left.is_text() && right.is_text() => return self.text(&[left.clone(), right.clone()]),
             (Add, Symbol::Parts(Kind::List, _), _) | (Add, _, Symbol::Parts(Kind::List, _)) => {
                 return Ok(Some(Symbol::built(Kind::List, [self.items(left)?, self.items(right)?].concat())));
             }
@@ -101,6 +104,7 @@ impl Runner<'_, '_> {
             {
                 Symbol::Distances(Rc::new(self.flood(*slot, cases, within, steps)?))
             }
+            (Join, [Symbol::Parts(Kind::List, items), separator @ ..]) => return self.joined(items, separator.first()),
             (Keys | Cells, [Symbol::Parts(Kind::Table(keys), _)]) => Symbol::Known(Value::Set(keys.clone())),
             (Keys, [Symbol::Parts(_, parts)]) => Symbol::Known(Value::Set(crate::value::Set::below(parts.len()))),
             (Len, [Symbol::Parts(_, parts)]) => Symbol::Known(Value::Int(parts.len() as i64)),
@@ -187,8 +191,37 @@ impl Runner<'_, '_> {
                 }
                 Ok(Test::all(tests))
             }
-            _ => Ok(self.tabulate(Op::Binary(Operator::Equal), &[left.clone(), right.clone()])?.test()),
+            (Symbol::Text(stretches), Symbol::Known(whole)) | (Symbol::Known(whole), Symbol::Text(stretches)) => {
+                self.spells(stretches, whole)
+            }
+            (Symbol::Of(slot, cases), Symbol::Known(value)) | (Symbol::Known(value), Symbol::Of(slot, cases)) => {
+                self.has_value(*slot, cases, value)
+            }
+            (Symbol::Of(a, own), Symbol::Of(b, other)) if a != b => {
+                match (self.constant(*a, own), self.constant(*b, other)) {
+                    (Some(value), _) => self.has_value(*b, other, value),
+                    (_, Some(value)) => self.has_value(*a, own, value),
+                    _ if self.pairs.is_some() => {
+                        let sides = [(*a, own.clone()), (*b, other.clone())];
+                        Ok(Test::Compares(Rc::new(Comparison { operator: Operator::Equal, sides }), true))
+                    }
+                    _ => self.tabulate_equal(left, right),
+                }
+            }
+            _ => self.tabulate_equal(left, right),
         }
+    }
+
+    fn tabulate_equal(&mut self, left: &Symbol, right: &Symbol) -> Outcome<Test> {
+        Ok(self.tabulate(Op::Binary(Operator::Equal), &[left.clone(), right.clone()])?.test())
+    }
+
+    /// What `tabulate_equal` gives for a function of a slot and a constant. This is the commonest test by far.
+    fn has_value(&mut self, slot: usize, cases: &Cases, value: &Value) -> Outcome<Test> {
+        self.effort.spend(OPERATION + cases.len() * (4 + value.stored()))?;
+        let truths = cases.iter().map(|case| case.as_ref().map(|case| Value::Bool(case == value)));
+        let test = Test::Slot(slot, truths.collect(), true);
+        Ok(self.settled(&test).map_or(test, Test::Always))
     }
 
     fn contains(&mut self, collection: &Symbol, item: &Symbol) -> Outcome<Test> {
@@ -199,7 +232,8 @@ impl Runner<'_, '_> {
                 return Ok(found.map_or(Test::Always(false), |at| members[at].1.clone()));
             }
             Symbol::Known(items) => {
-                matches!(item, Symbol::Parts(..) | Symbol::Set(_)) && items.count() <= MOST_COMPARED
+                let is_compound = matches!(item, Symbol::Parts(..) | Symbol::Set(_) | Symbol::Text(_));
+                is_compound && items.as_text().is_none() && items.count() <= MOST_COMPARED
             }
             other => matches!(other, Symbol::Parts(..) | Symbol::Sieved(_)),
         };
@@ -249,7 +283,7 @@ impl Runner<'_, '_> {
         if always_fits { Ok(Symbol::Sum(terms)) } else { self.known(&Symbol::Sum(terms)).map(Symbol::Known) }
     }
 
-    /// Forks on one term at a time, until the least and the most that the total can be settle the comparison.
+    /// Forks on the widest term, again and again, until the least and the most that the total can be settle the comparison.
     fn compare_sum(&mut self, operator: Operator, left: &Symbol, right: &Symbol) -> Outcome<Test> {
         let ((Symbol::Sum(terms), other) | (other, Symbol::Sum(terms))) = (left, right) else {
             unreachable!("one side is a sum")
@@ -264,8 +298,11 @@ impl Runner<'_, '_> {
             if holds(least) == holds(most) && holds(least) == holds(other.clamp(least, most)) {
                 return Ok(Test::Always(holds(least)));
             }
-            let is_open = |term: &&mut Symbol| matches!(self.bounds(from_ref(term)), (low, high) if low < high);
-            let open = terms.iter_mut().find(is_open).expect("a total whose terms are known is settled");
+            let width = |term: &&mut Symbol| {
+                let (low, high) = self.bounds(from_ref(term));
+                Reverse(high - low)
+            };
+            let open = terms.iter_mut().min_by_key(width).expect("a total of no terms is settled");
             *open = Symbol::Known(self.known(open)?);
         }
     }

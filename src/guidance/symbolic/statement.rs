@@ -150,12 +150,11 @@ impl Runner<'_, '_> {
         }
         let outer = self.run.condition.replace(condition.span);
         let test = self.value(condition)?.test();
-        if wanted && self.pairs.is_some() {
-            self.prune(&test)?;
-        }
+        let test = if wanted { test } else { test.not() };
+        self.prune(&test)?;
         let holds = self.decide(&test)?;
         self.run.condition = outer;
-        if holds == wanted { Ok(()) } else { Err(End::Refused) }
+        if holds { Ok(()) } else { Err(End::Refused) }
     }
 
     fn keys(&mut self, target: &Target, keys: &mut Vec<Symbol>) -> Outcome<()> {

@@ -26,6 +26,8 @@ pub enum Symbol {
     Sum(Rc<Vec<Symbol>>),
     /// These items in order.
     Sorted(Rc<Vec<Symbol>>),
+    /// A short text, of stretches that are `Known` or `Of`.
+    Text(Rc<Vec<Symbol>>),
     /// The table that `distances` gives.
     Distances(Rc<Flood>),
 }
@@ -99,6 +101,14 @@ impl Symbol {
             Symbol::Known(value) => value.as_set().is_some(),
             Symbol::Of(_, cases) => cases.iter().flatten().any(|value| value.as_set().is_some()),
             other => matches!(other, Symbol::Set(_)),
+        }
+    }
+
+    pub fn is_text(&self) -> bool {
+        match self {
+            Symbol::Known(value) => value.as_text().is_some(),
+            Symbol::Of(_, cases) => cases.iter().flatten().any(|value| value.as_text().is_some()),
+            other => matches!(other, Symbol::Text(_)),
         }
     }
 

@@ -327,3 +327,28 @@ fn any_and_all_have_no_error_in_an_item_that_they_do_not_reach() {
         assert_eq!(check_probe(variables, expression).errors, 2);
     }
 }
+
+#[test]
+fn random_texts_are_compared_a_stretch_at_a_time() {
+    let variables = "state a: list of {1, 2, 11, 12} size 3 = [1, 1, 1]
+                     state w: list of {\"\", \"1\", \"é\", \"1é\"} size 2 = [\"\", \"\"]";
+    let stretches = [
+        ("join(a)", &["111", "1112", "12112"][..]),
+        ("join(a[0..1], \"1\")", &["111", "11112"]),
+        ("join(w, w[0])", &["", "11é", "éé"]),
+        ("f\"{a[0]},{w[1]}{a[0] > a[1]}\"", &["1,false", "11,1étrue"]),
+        ("w[0]", &["", "1", "1é"]),
+        ("text(a[2])", &["1", "12"]),
+    ];
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut goals = 0;
+    for _ in 0..40 {
+        let [(left, heads), (right, tails)] = [(); 2].map(|()| random.choice(stretches).unwrap());
+        let whole = [heads, tails].map(|texts| *random.choice(texts).unwrap()).concat();
+        let test = random.choice(["== \"?\"", "!= \"?\"", "in {\"?\", \"1?\"}", "in \"?1\""]).unwrap();
+        let coverage = check_probe(variables, &format!("{left} + {right} {}", test.replace('?', &whole)));
+        assert_eq!(coverage.values, 1);
+        goals += coverage.goals;
+    }
+    assert!(goals > 1000);
+}

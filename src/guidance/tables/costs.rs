@@ -5,7 +5,8 @@
 
 use std::cmp::Reverse;
 
-use crate::guidance::rules::{Locator, Rules, Spot};
+use crate::guidance::rules::{Locator, PieceKind, Rules, Spot};
+use crate::guidance::slots::{Fact, Facts};
 use crate::operation::gcd;
 
 /// A dearer rule would leave a byte too few moves to count, so costs are scaled down to this.
@@ -49,7 +50,16 @@ impl Costs {
                 |fact: usize| pieces.facts_of(kind).filter(|&own| rules.pairs.with(fact).contains(own)).count() == 1;
             pieces.anchors.contains(&kind) && anchor.is_some_and(|anchor| pieces.facts_of(anchor).all(is_fixed_by))
         };
-        let is_wanted = |&kind: &usize| !follows_anchor(kind) && pieces.facts_of(kind).any(|fact| !goal.contains(fact));
+        let is_part = |kind: usize| pieces.facts_of(kind).all(|fact| slots.owner(fact as Fact).is_part);
+        let is_confined = |kind: usize, goal: &Facts| pieces.facts_of(kind).any(|fact| !goal.contains(fact));
+        // A goal that allows any rotation lets a piece end anywhere, but each of its cases does not.
+        let is_placed_by_cases = |kind: usize| {
+            let PieceKind { spots, pieces } = &pieces.kinds[kind];
+            pieces.len() == 1 && spots.len() > 2 && rules.goals.iter().all(|case| is_confined(kind, case))
+        };
+        let is_wanted = |&kind: &usize| {
+            !follows_anchor(kind) && !is_part(kind) && (is_confined(kind, &goal) || is_placed_by_cases(kind))
+        };
         // The anchor is in every table already, and no goal has one piece in two places.
         let others = (0..pieces.kinds.len()).filter(|&kind| anchor != Some(kind));
         let mut wanted: Vec<usize> = others.filter(is_wanted).collect();

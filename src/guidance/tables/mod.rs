@@ -14,7 +14,7 @@ mod groups;
 use std::sync::Arc;
 
 use super::misfit::{Misfit, Work};
-use super::rules::{Locator, RuleSpace, Rules};
+use super::rules::{Blur, Locator, RuleSpace, Rules};
 use crate::budget::{Budget, Limit};
 use crate::search::{Problem, Successors};
 pub use bound::{Bound, Lookup, Tables};
@@ -81,8 +81,7 @@ impl Growth {
             if order.is_empty() && !has_goal_for_anchor { vec![] } else { vec![Style::Maxima, Style::Sums] };
         styles.extend(crowds.iter().any(|&kind| count(kind) > 1).then_some(Style::Crowds));
         if styles.is_empty() {
-            let advice = "say in the goal where each piece must be";
-            return Err(Misfit::because("the goal does not tell where any piece must go", None, advice));
+            return Err(why_no_tables(&rules, &costs));
         }
         let (tables, samples) = (Tables::Crowds(Vec::new()), sample(space, starts).into());
         let bound = Arc::new(Bound { rules: rules.clone(), unit: 1, tables, samples });
@@ -182,6 +181,19 @@ impl Growth {
         }
         let sizes = self.crowds.iter().map(|&kind| Crowd::entries(kind, together, &self.rules, self.costs.anchor));
         Some(sizes.fold(0, usize::saturating_add)).filter(|&entries| entries <= MOST_ENTRIES)
+    }
+}
+
+fn why_no_tables(rules: &Rules, costs: &Costs) -> Misfit {
+    const GREEDY: &str = "write an `estimate`, or if any solution will do, try `--search greedy`";
+    match rules.blur {
+        Some(Blur::Dropped(span)) => {
+            let advice = "compare the entries one by one, as in `all(row[i] == wanted[i] for i in keys(row))`";
+            Misfit::because("the goal reads too many entries at once", span, advice)
+        }
+        Some(Blur::TooManyCases) => Misfit::because("the goal can be met in too many ways", None, GREEDY),
+        None if costs.wanted.is_empty() => Misfit::because("the goal lets each piece end anywhere", None, GREEDY),
+        None => Misfit::because("too many of the pieces are alike", None, GREEDY),
     }
 }
 

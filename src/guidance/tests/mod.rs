@@ -5,6 +5,7 @@
 mod random;
 mod searches;
 mod tables;
+mod themes;
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -270,6 +271,52 @@ fn sliding_tiles_fit_however_they_are_written() {
             .into(),
     ];
     check_spellings(&spellings, 0.99);
+}
+
+#[test]
+fn the_gap_is_the_anchor_however_it_is_kept() {
+    let places = "const start = [(1, 1), (0, 1), (0, 2), (1, 2), (0, 0), (1, 0)]";
+    let spellings = [
+        "state at[t in 1..5]: cells(2, 3) = start[t]
+         move slide(t in 1..5, d in orthogonal) { require at[t] + d in cells(2, 3) and at[t] + d not in values(at); at[t] += d }
+         goal at[5] == (1, 1)",
+        "state at[t in 0..5]: cells(2, 3) = start[t]
+         move slide(t in 1..5) { require manhattan(at[t], at[0]) == 1; at[t], at[0] = at[0], at[t] }
+         goal at[5] == (1, 1)",
+        "state at[t in 1..5]: cells(2, 3) = start[t]\nstate gap: cells(2, 3) = start[0]
+         move slide(d in orthogonal) { require gap + d in cells(2, 3); at[find(at, gap + d)] = gap; gap += d }
+         goal at[5] == (1, 1)",
+        "state y[t in 0..5]: 0..1 = start[t].row\nstate x[t in 0..5]: 0..2 = start[t].col
+         move slide(t in 1..5, d in orthogonal) {
+           require (y[t], x[t]) == (y[0], x[0]) + d
+           y[t], x[t], y[0], x[0] = y[0], x[0], y[t], x[t] }
+         goal y[5] == 1 and x[5] == 1",
+        "state r: 0..1 = 1\nstate tile[c in cells(2, 3)]: 0..5 = find(start, c)\nstate c: 0..2 = 1
+         move slide(d in orthogonal) {
+           require (r, c) + d in cells(2, 3)
+           tile[r, c] = tile[(r, c) + d]; r, c = (r, c) + d; tile[r, c] = 0 }
+         goal tile[1, 1] == 5",
+    ];
+    let spellings = spellings.map(|rest| format!("{places}\n{rest}"));
+    for source in &spellings {
+        let budget = &Budget::new(Limits::default());
+        let model = model_of(source, budget);
+        let pieces = &Rules::of(&model, &model.start, &mut Effort::new(budget, Work::MAX)).unwrap().pieces;
+        assert_eq!(pieces.anchors.first().map(|&kind| pieces.kinds[kind].spots.len()), Some(6), "{source}");
+    }
+    check_spellings(&spellings, 0.99);
+}
+
+#[test]
+fn a_goal_may_allow_any_rotation() {
+    let goals = [
+        "all(ring[(i + 1) % 6] == (ring[i] + 1) % 6 for i in 0..5)",
+        "any(all(ring[(i + k) % 6] == i for i in 0..5) for k in 0..5)",
+        "ring in [[(i + k) % 6 for i in 0..5] for k in 0..5]",
+    ];
+    let rules = "state ring: list of 0..5 size 6 = [3, 5, 1, 0, 2, 4]
+                 move swap(i in 0..5) { ring[i], ring[(i + 1) % 6] = ring[(i + 1) % 6], ring[i] }";
+    check_spellings(&goals.map(|goal| format!("{rules}\ngoal {goal}")), 0.99);
 }
 
 #[test]

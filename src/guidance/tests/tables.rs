@@ -10,7 +10,7 @@ use super::{model_of, random};
 use crate::budget::{Budget, Limits};
 use crate::guidance::misfit::{Effort, Misfit};
 use crate::guidance::rules::{Rule, RuleSpace, Rules};
-use crate::guidance::slots::Fact;
+use crate::guidance::slots::{Derivation, Fact};
 use crate::guidance::tables::{Bound, Growth, Lookup, Tables};
 use crate::model::Model;
 use crate::search::{DEAD_END, Work};
@@ -225,6 +225,7 @@ fn check_puzzle(source: &str) -> BTreeSet<&'static str> {
     }
 
     let is_sum = |bound: &Arc<Bound>| matches!(&bound.tables, Tables::Groups(groups) if groups.sums[0].len() > 1);
+    let derivations = || rules.slots.all.iter().filter_map(|slot| slot.derivation.as_ref());
     let features = [
         ("tables", !bounds.is_empty()),
         ("exact", rules.loose.is_none()),
@@ -235,6 +236,8 @@ fn check_puzzle(source: &str) -> BTreeSet<&'static str> {
         ("many starts", starts.len() > 1),
         ("walk", rules.walk.is_some()),
         ("blocks", rules.pieces.blocks.is_some()),
+        ("tuple", derivations().any(|derivation| matches!(derivation, Derivation::Tuple(_)))),
+        ("vacancy", derivations().any(|derivation| matches!(derivation, Derivation::Vacancy(..)))),
         ("strays", graph.states.len() > reachable),
         ("parity", is_hopeless && !rules.goals.is_empty()),
         ("sums", bounds.iter().any(is_sum)),
@@ -256,6 +259,7 @@ fn rules_and_tables_agree_with_brute_force_on_random_puzzles() {
     assert!(at_least(&["tables", "exact", "usual size"], count * 3 / 4));
     assert!(at_least(&["long solution", "no solution"], count / 5));
     assert!(at_least(&["loose", "many starts", "walk", "blocks", "strays", "parity", "sums", "crowds"], 1));
+    assert!(at_least(&["tuple", "vacancy"], 1));
 }
 
 #[test]
