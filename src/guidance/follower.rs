@@ -63,7 +63,13 @@ enum Stage<'a> {
         tried: Work,
         forecast: Work,
     },
+    /// With rules whose first tables the plain search has not yet earned.
+    Ready(Box<Audit<'a>>),
     Guiding(Box<Guide<'a>>),
+}
+
+impl Stage<'_> {
+    const OVER: Self = Stage::Waiting { tried: UNLIMITED / 3, forecast: UNLIMITED };
 }
 
 impl Resumable for Follower<'_> {
@@ -110,7 +116,7 @@ impl Resumable for Follower<'_> {
     }
 }
 
-impl Follower<'_> {
+impl<'a> Follower<'a> {
     fn note_turn(&mut self, states: u64) {
         let search = self.request.search;
         if self.history.is_empty() {
@@ -135,6 +141,11 @@ impl Follower<'_> {
         {
             self.log.argument = Some(argument);
             return Ok(Turn::Done(None));
+        }
+        if matches!(&self.stage, Stage::Ready(audit) if is_alone || self.has_earned_tables(audit))
+            && let Stage::Ready(audit) = std::mem::replace(&mut self.stage, Stage::OVER)
+        {
+            self.stage = Stage::Guiding(self.guide(*audit)?);
         }
         let budget = self.request.search.budget;
         let plain_work = self.plain_work();
@@ -194,11 +205,27 @@ impl Follower<'_> {
         if let Some(argument) = self.log.note_rules(&audit.space.rules, self.request) {
             return Ok(Some(argument));
         }
-        self.log.stats.clear();
-        let guide = Guide::new(self.request, audit, self.request.successor_price())?;
+        if !had_helped && !self.has_earned_tables(&audit) {
+            self.stage = Stage::Ready(audit.into());
+            return Ok(None);
+        }
+        let guide = self.guide(audit)?;
         shelf.has_helped.fetch_or(had_helped && guide.is_stocked, Relaxed);
-        self.stage = Stage::Guiding(guide.into());
+        self.stage = Stage::Guiding(guide);
         Ok(None)
+    }
+
+    /// Even the smallest tables take long if the rules are many.
+    fn has_earned_tables(&self, audit: &Audit) -> bool {
+        let rules = &audit.space.rules;
+        let price = (rules.all.len() * rules.slots.fact_count()) as Work * prices::FIRST_TABLES;
+        let allowance = self.plain_work() as f64 * self.request.pace.share;
+        matches!(self.request.guidance, Guidance::Named(_)) || price as f64 <= allowance
+    }
+
+    fn guide(&mut self, audit: Audit<'a>) -> Result<Box<Guide<'a>>, Setback> {
+        self.log.stats.clear();
+        Ok(Guide::new(self.request, audit, self.request.successor_price())?.into())
     }
 
     /// The work that the guided search may have done by now. It rises with the bound that the search has proved.
@@ -228,8 +255,7 @@ impl Follower<'_> {
 
     /// Ends the guided search, if there is one, and leaves its figures in the log.
     fn note_stats(&mut self) {
-        let for_ever = Stage::Waiting { tried: UNLIMITED / 3, forecast: UNLIMITED };
-        if let Stage::Guiding(guide) = std::mem::replace(&mut self.stage, for_ever) {
+        if let Stage::Guiding(guide) = std::mem::replace(&mut self.stage, Stage::OVER) {
             self.log.stats = guide.stats();
             self.log.visited = guide.tally.visited;
         }

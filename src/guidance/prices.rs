@@ -24,6 +24,8 @@ pub const QUEUEING: Work = 100;
 /// For the evaluator to be compared with the rules in one state, and more for each move there.
 pub const AUDIT: Work = 20_000;
 pub const AUDIT_A_MOVE: Work = 5_000;
+/// For the first tables, for each rule and fact.
+pub const FIRST_TABLES: Work = 100;
 
 // How the work is shared out.
 
