@@ -41,6 +41,7 @@ mod host;
 mod input;
 mod library;
 mod limits;
+mod logic;
 mod lsp;
 mod model;
 mod operation;

@@ -64,6 +64,7 @@ impl Limits {
 pub enum Phase {
     Constants,
     Starts,
+    Encoding,
     Compiling,
     Searching,
     Rebuilding,
@@ -71,8 +72,15 @@ pub enum Phase {
 }
 
 impl Phase {
-    const ALL: [Phase; 6] =
-        [Self::Constants, Self::Starts, Self::Compiling, Self::Searching, Self::Rebuilding, Self::Printing];
+    const ALL: [Phase; 7] = [
+        Self::Constants,
+        Self::Starts,
+        Self::Encoding,
+        Self::Compiling,
+        Self::Searching,
+        Self::Rebuilding,
+        Self::Printing,
+    ];
 }
 
 /// Which phase it is and since when, and how long each has taken before.
@@ -192,6 +200,7 @@ impl Budget {
         match timeline.phase {
             Phase::Constants => "working out constants",
             Phase::Starts => "listing the starts",
+            Phase::Encoding => "writing the rules out",
             Phase::Compiling => "compiling",
             Phase::Searching => timeline.activity,
             Phase::Rebuilding => "rebuilding the solution",

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::builtin_types::Call;
 use super::types::Type;
 use crate::operation::collection::{arranged, end, extreme, items_of, without_end};
-use crate::operation::{Answer, collection, gcd, graph, grid, ill_typed, int, text};
+use crate::operation::{Answer, collection, gcd, graph, grid, ill_typed, int, pattern, text};
 use crate::value::{Enums, Set, Value, direction, sort};
 
 const MANY: usize = usize::MAX;
@@ -178,6 +178,16 @@ builtins! {
     Product "product" "a, b, …" 2..=MANY, "The set of every tuple with one item from each collection."
         Type::set(call.tuple_of_items());
         factors => collection::product(factors);
+    Distinct "distinct" "items" 1..=1, "Whether no two items are equal."
+        call.by_first(|_, first| matches!(first, Type::List(_) | Type::Text).then_some(Type::Bool));
+        [items] => pattern::distinct(items);
+    Runs "runs" "conditions" 1..=1, "The lengths of the runs of `true` in a list."
+        call.by_first(|call, first| matches!(first, Type::List(_)).then(|| call.each(Type::list(Type::Bool), Type::list(Type::Int))));
+        [Value::List(cells)] => pattern::runs(cells);
+    Connected "connected" "places, steps or links" 2..=2,
+        "Whether each place can be reached from each other within them, by steps such as `orthogonal` or by pairs of places."
+        call.by_first(Call::connected);
+        [places, ways] => pattern::connected(places, ways);
 
     Grid "grid" "text or list of rows" 1..=1, "A table from each cell to what stands there."
         call.by_first(Call::grid);

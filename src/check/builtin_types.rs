@@ -61,6 +61,9 @@ impl Checker<'_> {
             (Int, Type::Enum(id)) => {
                 format!("for its position, write `find(list({}), {written})`", self.program.enums.get(*id).name)
             }
+            (Distinct | Runs, Type::Table(..)) => format!("write `{}(values({written}))`", builtin.name()),
+            (Distinct, Type::Set(_)) => "a set has no item twice; give a list: `distinct([a, b, c])`".into(),
+            (Runs, Type::Set(_)) => format!("say in which order to look: `runs([c in {written} for c in row])`"),
             (Group, _) => "give it pairs of a key and a value: `group((a, b) for (a, b, _) in roads)`".into(),
             (Distances, _) => {
                 "steps start from a cell or a number; for other places, write `distances(from, graph)`".into()
@@ -173,6 +176,26 @@ impl Call<'_, '_> {
             _ => return None,
         };
         Some(self.rest(&second, Type::set(Type::cell())))
+    }
+
+    pub fn connected(&mut self, places: &Type) -> Option<Type> {
+        matches!(places, Type::Set(_) | Type::List(_)).then_some(())?;
+        let place = self.item();
+        let ways = &self.arguments[1];
+        let checker = &mut *self.checker;
+        let way = checker.item_type(ways);
+        let [place, way] = [place, way].map(|ty| checker.types.resolve(&ty));
+        let is_step =
+            place.is_open() || checker.operator_type(Operator::Add, &place, &way).is_some_and(|sum| sum == place);
+        let is_step = is_step && (place == Type::Int || place.is_vector() || place.is_open());
+        let link = Type::Tuple([place.clone(), place.clone()].into_iter().collect());
+        if !is_step && !place.has_error() && !way.is_open() && !checker.types.unify(&way, &link) {
+            let message =
+                format!("`{}` is no step from `{}`, and no pair of those", checker.spell(&way), checker.spell(&place));
+            let error = Diagnostic::new(Code::TypeMismatch, message).label(ways.span(), "the steps or links");
+            checker.report(error.help("give directions such as `orthogonal`, or pairs of places"));
+        }
+        Some(Type::Bool)
     }
 
     pub fn distances(&mut self) -> Option<Type> {

@@ -19,6 +19,9 @@ impl<'a> Checker<'a> {
         if let Some(single) = declaration.kind.single() {
             self.stands_once(single, keyword);
         }
+        if self.beside_find(declaration) {
+            return;
+        }
         match &declaration.kind {
             D::Puzzle(title) => self.program.title = Some(title.clone()),
             D::Enum(name, values) => self.enumeration(name, values),
@@ -59,6 +62,10 @@ impl<'a> Checker<'a> {
             D::State { name, index, domain, start, is_free } => {
                 self.variable(name, index.as_ref(), domain, start, *is_free)
             }
+            D::Find { names, index, domain } => {
+                names.iter().for_each(|name| self.unknown(name, index.as_ref(), domain))
+            }
+            D::Rule(condition, name) => self.rule(condition, name.as_ref(), keyword),
             D::Move { name, parameters, body } => self.movement(name, parameters, body),
             D::After(block) => self.program.after = self.code_block(Context::Move, block),
             D::Canonical(block) => {
@@ -171,7 +178,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The type of a value that later declarations will use, so that it must be wholly known.
-    fn closed(&mut self, value: &Typed, help: &str) -> Type {
+    pub(super) fn closed(&mut self, value: &Typed, help: &str) -> Type {
         let ty = self.types.resolve(&value.ty);
         if !ty.is_open() {
             return ty;
@@ -284,14 +291,7 @@ impl<'a> Checker<'a> {
         is_free: bool,
     ) {
         let mut variable = self.code(Context::Expression, |this| {
-            let index = index.map(|binder| {
-                let range = this.constant("a table's keys", |this| this.expression(&binder.range));
-                let key = this.set_item(&range, "the keys of a state table");
-                (
-                    Binder { pattern: this.bind(&binder.pattern, &key, Role::Index, range.span()), range: range.expr },
-                    key,
-                )
-            });
+            let index = index.map(|binder| this.table_index(binder));
             let (checked, ty) = this.domain(domain);
             let start = this.expression(start);
             if !is_free {
@@ -358,6 +358,7 @@ impl<'a> Checker<'a> {
             message: message.map(|message| this.typed(message, &Type::Text)),
         });
         match self.body.state_read {
+            Some(read) if self.find.is_some() => self.refuse_assert(read),
             Some(_) => self.program.asserts.push(assert),
             None => self.program.setup.push(Setup::Assert(assert)),
         }

@@ -214,7 +214,11 @@ impl<'a> Checker<'a> {
     pub(super) fn binder(&mut self, binder: &'a ast::Binder, role: Role) -> (Binder, Type) {
         let range = self.expression(&binder.range);
         let item = self.item_type(&range);
-        (Binder { pattern: self.bind(&binder.pattern, &item, role, range.span()), range: range.expr }, item)
+        let first = self.body.locals.len();
+        let pattern = self.bind(&binder.pattern, &item, role, range.span());
+        let names =
+            (first..self.body.locals.len()).map(|slot| (self.body.locals[slot].name.to_owned(), slot)).collect();
+        (Binder { pattern, range: range.expr, names }, item)
     }
 }
 

@@ -233,7 +233,7 @@ fn survives(kind: &mut DeclarationKind, above: &FxHashSet<String>) -> bool {
             names.iter_mut().filter(|name| !is_own(name)).for_each(|name| name.text = "_".into());
             true
         }
-        DeclarationKind::Param { names, .. } => {
+        DeclarationKind::Param { names, .. } | DeclarationKind::Find { names, .. } => {
             names.retain(is_own);
             !names.is_empty()
         }

@@ -13,6 +13,7 @@ mod index;
 mod legend;
 mod like;
 mod locals;
+mod logic;
 mod mismatch;
 mod objective;
 mod operator;
@@ -103,6 +104,8 @@ struct Checker<'a> {
     program: Program,
     errors: Vec<Diagnostic>,
     has_syntax_errors: bool,
+    /// The first `find`, which makes the file a logic puzzle.
+    find: Option<Span>,
     symbols: FxHashMap<&'a str, Symbol>,
     /// Where each name of the file is first declared, before checking gets there.
     ahead: FxHashMap<&'a str, Span>,
@@ -160,6 +163,7 @@ impl<'a> Checker<'a> {
             program: Program::new(source.clone()),
             errors: Vec::new(),
             has_syntax_errors: false,
+            find: logic::first_find(declarations),
             symbols: FxHashMap::default(),
             ahead: scope::names_declared(declarations),
             moves: FxHashMap::default(),

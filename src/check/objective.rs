@@ -23,6 +23,7 @@ impl<'a> Checker<'a> {
     pub(super) fn aim(&self) -> Aim {
         let program = &self.program;
         match (&program.objective, &program.goal, program.gain) {
+            _ if let Some(find) = self.find => Aim::Logic(find),
             (Some(objective), ..) => Aim::BestValue(objective.keyword),
             (None, Some(_), Some(gain)) => Aim::Richest(gain),
             (None, Some(_), None) => Aim::Cheapest,

@@ -137,7 +137,7 @@ pub struct Mention {
     pub global: Option<usize>,
 }
 
-pub const RESULTS: [(&str, ResultName); 12] = [
+pub const RESULTS: [(&str, ResultName); 13] = [
     ("steps", ResultName::Steps),
     ("cost", ResultName::Cost),
     ("path", ResultName::Path),
@@ -145,6 +145,7 @@ pub const RESULTS: [(&str, ResultName); 12] = [
     ("depth", ResultName::Depth),
     ("goals", ResultName::Goals),
     ("solutions", ResultName::Solutions),
+    ("unique", ResultName::Unique),
     ("solved", ResultName::Solved),
     ("answer", ResultName::Answer),
     ("gain", ResultName::Gain),
@@ -367,7 +368,7 @@ impl<'a> Checker<'a> {
 
     /// `steps` and its kin, where they have a meaning.
     fn result(&mut self, name: &str, span: Span) -> Option<Typed> {
-        use ResultName::{Answer, Cost, DeadEnds, Gain, Path, Reached, Solved, SolvedAnswer, Steps};
+        use ResultName::{Answer, Cost, DeadEnds, Gain, Path, Reached, Solutions, Solved, SolvedAnswer, Steps, Unique};
         let &(_, result) = RESULTS.iter().find(|(known, _)| *known == name)?;
         let is_offered = match self.body.context {
             Context::Expect => true,
@@ -376,8 +377,11 @@ impl<'a> Checker<'a> {
             _ => false,
         };
         // These came later than files that may use the names.
-        if !is_offered || matches!(result, Gain | DeadEnds | Reached) && self.ahead.contains_key(name) {
+        if !is_offered || matches!(result, Gain | DeadEnds | Reached | Unique) && self.ahead.contains_key(name) {
             return None;
+        }
+        if self.find.is_some() && !matches!(result, Solutions | Unique | Solved | Answer) {
+            return (!self.ahead.contains_key(name)).then(|| self.result_without_moves(name, span));
         }
         if let Some(&declared) = self.ahead.get(name) {
             let error = Diagnostic::new(Code::ResultName, format!("`{name}` has two meanings here"));
@@ -386,14 +390,15 @@ impl<'a> Checker<'a> {
         }
         let (result, ty) = match result {
             Path => (result, Type::list(Type::Text)),
-            Solved => (result, Type::Bool),
+            Solved | Unique => (result, Type::Bool),
             Reached => (result, self.reached_type(span)),
             Gain => {
                 self.gain_asked.get_or_insert(span);
                 (result, Type::Int)
             }
             Answer => {
-                let (solved, unsolved) = self.answer_types.clone().unwrap_or((Type::Int, Type::Int));
+                let usual = if self.find.is_some() { Type::Text } else { Type::Int };
+                let (solved, unsolved) = self.answer_types.clone().unwrap_or((usual, Type::Int));
                 (if solved == unsolved { Answer } else { SolvedAnswer }, solved)
             }
             _ => (result, Type::Int),

@@ -24,6 +24,8 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub variables: Vec<Variable>,
     pub moves: Vec<Move>,
+    /// Of a logic puzzle, whose `goal` and `avoid`s are among them.
+    pub rules: Vec<Rule>,
     pub after: Block,
     pub avoids: Vec<Expr>,
     /// Those that read the state.
@@ -56,6 +58,10 @@ impl Program {
         Program { source, ..Program::default() }
     }
 
+    pub fn is_logic(&self) -> bool {
+        matches!(self.aim, Aim::Logic(_))
+    }
+
     /// A move's weight is what it costs, or in a file with `gain` what it gains. This is that of one that does not say.
     pub fn usual_weight(&self) -> i64 {
         self.gain.is_none().into()
@@ -84,12 +90,20 @@ pub enum Aim {
     Richest(Span),
     /// The state with the best value, by this keyword.
     BestValue(Span),
+    /// Values for the `find` variables, the first of which is declared here.
+    Logic(Span),
 }
 
 impl Aim {
     pub fn seeks_a_state(self) -> bool {
         !matches!(self, Aim::Nothing | Aim::Answer)
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub condition: Expr,
+    pub name: Option<String>,
 }
 
 /// `maximise` or `minimise`.
@@ -133,6 +147,7 @@ pub struct Variable {
     pub index: Option<Binder>,
     pub domain: Domain,
     pub domain_span: Span,
+    /// A `find` variable has none, and this means nothing.
     pub start: Expr,
     /// Whether the start is `any of` a set or list, which `start` then is.
     pub is_free: bool,
@@ -176,6 +191,8 @@ pub struct Test {
 pub struct Binder {
     pub pattern: Pattern,
     pub range: Expr,
+    /// The pattern's names, each with its slot.
+    pub names: Vec<(String, usize)>,
 }
 
 #[derive(Clone, Debug)]
@@ -343,6 +360,7 @@ pub enum ResultName {
     Depth,
     Goals,
     Solutions,
+    Unique,
     Gain,
     DeadEnds,
     /// A list of tuples: the state variables declared so far, then `steps`, `cost` and `to_goal`.

@@ -45,7 +45,8 @@ impl Program {
         let rewrite = self.canonical.as_mut().map(|(body, _)| body);
         bodies.chain([&mut self.after]).chain(rewrite).for_each(|body| block(body, visit));
         let asserts = self.asserts.iter_mut().map(|assert| &mut assert.condition);
-        let conditions = self.avoids.iter_mut().chain(asserts).chain(&mut self.goal);
+        let rules = self.rules.iter_mut().map(|rule| &mut rule.condition);
+        let conditions = self.avoids.iter_mut().chain(rules).chain(asserts).chain(&mut self.goal);
         let pictures = self.show.iter_mut().chain(&mut self.show_max).chain(&mut self.legend.join);
         let objective = self.objective.as_mut().map(|objective| &mut objective.value);
         conditions.chain(objective).chain(&mut self.estimate).chain(pictures).for_each(visit);

@@ -47,7 +47,7 @@ impl Checker<'_> {
                 .help(help)
         });
         // From the first `any of` on, a variable may differ from start to start, so it could not be a `const`.
-        let fixed = self.program.variables.iter().take_while(|variable| !variable.is_free);
+        let fixed = self.program.variables.iter().take_while(|variable| !variable.is_free && self.find.is_none());
         let unchanged = fixed.enumerate().filter(|(index, _)| !changed.contains(index)).map(|(_, variable)| {
             Diagnostic::new(Code::UnchangedState, format!("no move changes `{}`", variable.name))
                 .label(variable.span, "always its start value")

@@ -8,14 +8,11 @@ use super::args::{Instances, Storage, Tuning};
 use super::console::{Console, Status, screen};
 use super::{files, progress};
 use crate::budget::{Budget, Limit};
-use crate::check::{
-    Asked,
-    tree::{Aim, Program},
-};
+use crate::check::{Asked, tree::Aim};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::report::text::{self, UNSURE};
-use crate::report::{html, json, table};
-use crate::run::{Case, Command, Failure, Instance, Options, Progress, Solver, for_each_case};
+use crate::report::{html, json, logic, table};
+use crate::run::{Case, Command, Failure, Instance, Options, Progress, SoFar, Solver, for_each_case};
 use crate::spill::Question;
 use crate::words::counted;
 
@@ -125,6 +122,7 @@ impl<'a> Job<'a> {
                     console.print(table::header(&program, screen()));
                 }
                 let budget = watch.budget(&options.limits);
+                let mut so_far = None;
                 let outcome = case.model(&budget).and_then(|model| {
                     let instance = Instance { model: &model, budget: &budget };
                     let mut solver = match self.mode {
@@ -133,6 +131,7 @@ impl<'a> Job<'a> {
                         _ => Solver::new(instance, command, options)?,
                     };
                     let outcome = site.run(&mut solver, &mut console, |solver, console| answer(solver, case, console));
+                    so_far = solver.so_far().map(|best| self.best_so_far(instance, &best));
                     let remarks = solver.remarks();
                     remarks.warnings.iter().for_each(|warning| console.remark_once(warning));
                     remarks.repeated_choice.iter().for_each(|warning| console.report(warning));
@@ -143,7 +142,7 @@ impl<'a> Job<'a> {
                 });
                 let wants_memory = budget.has_run_short()
                     || matches!(outcome, Err(Failure::Limit(Progress { limit: Limit::Memory(_), .. })));
-                outcome.unwrap_or_else(|failure| self.fail(failure, &program, case, &budget, &mut console));
+                outcome.unwrap_or_else(|failure| self.fail(failure, so_far, case, &budget, &mut console));
                 (console, wants_memory)
             };
             for_each_case(cases, &options, side_by_side, work, |done| console.release(done))
@@ -166,7 +165,24 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn fail(&self, failure: Failure, program: &Program, case: &Case, budget: &Budget, console: &mut Console) {
+    /// The best solution of a logic puzzle that a limit has stopped: as text, and as fields of the JSON.
+    fn best_so_far(&self, instance: Instance, best: &SoFar) -> (String, serde_json::Value) {
+        // The instance's own budget is spent.
+        let budget = Budget::new(instance.budget.limits().clone());
+        let picture = logic::picture(Instance { budget: &budget, ..instance }, &best.state, screen());
+        (logic::so_far(instance, best) + &picture.unwrap_or_default(), logic::so_far_json(instance.model, best))
+    }
+
+    fn fail(
+        &self,
+        failure: Failure,
+        so_far: Option<(String, serde_json::Value)>,
+        case: &Case,
+        budget: &Budget,
+        console: &mut Console,
+    ) {
+        let program = case.program();
+        let (best_text, best_fields) = so_far.unwrap_or_default();
         self.page.inspect(|page| page.add(case, html::failure(&failure)));
         let by_depth = matches!(self.storage, Some((_, Question::Explore))).then(|| budget.take_finished_depths());
         match (&failure, self.mode) {
@@ -179,10 +195,12 @@ impl<'a> Job<'a> {
             (Failure::Error(_), _) => {}
             (Failure::Limit(_), Mode::Answer) => console.print_raw("unknown\n"),
             (Failure::Limit(progress), Mode::Json) => {
-                console.print_json(&named(json::unknown(progress, by_depth.as_deref()), case))
+                let mut object = json::unknown(progress, by_depth.as_deref());
+                best_fields.as_object().into_iter().flatten().for_each(|(name, field)| object[name] = field.clone());
+                console.print_json(&named(object, case))
             }
             (Failure::Limit(progress), Mode::Text) => {
-                console.print(format!("{UNSURE}Unknown{UNSURE:#}: {}.\n", progress.limit));
+                console.print(format!("{UNSURE}Unknown{UNSURE:#}: {}.\n{best_text}", progress.limit));
                 if let Some(by_depth) = by_depth.filter(|counts| !counts.is_empty()) {
                     console.print(text::histogram("depth", &by_depth, screen()));
                 }

@@ -8,6 +8,7 @@ mod files;
 mod fmt;
 mod generate;
 mod instances;
+mod logic;
 mod play;
 mod progress;
 mod solve;

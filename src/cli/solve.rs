@@ -2,8 +2,8 @@
 
 use super::args::{Explore, Solve, Verify};
 use super::console::{Console, screen};
-use super::files;
 use super::instances::{Job, Mode, name_of, named};
+use super::{files, logic};
 use crate::check::{Asked, tree::Aim};
 use crate::diagnostic::{Source, printable};
 use crate::limits::MAX_INPUT_BYTES;
@@ -43,14 +43,23 @@ pub fn solve(args: &Solve, console: &mut Console) {
             console.print(table::row(&solver.model.program, &name_of(case), values.into_iter(), screen));
             return Ok(());
         }
+        let for_logic =
+            solver.model.program.is_logic().then_some(logic::Printer { case, mode, is_counted: args.count });
         if args.all {
-            return printer.all(solver, console);
+            return match for_logic {
+                Some(printer) => printer.all(solver, console),
+                None => printer.all(solver, console),
+            };
         }
         let verdict = if args.count { solver.solve_and_count()?.into() } else { solver.solve()? };
         if let Some(page) = &page {
             page.add(case, solver.printing(|| html::replay(solver.instance, solver.origin(), &verdict))?);
         }
-        if job.is_bare { Ok(()) } else { printer.verdict(solver, &verdict, console) }
+        match for_logic {
+            _ if job.is_bare => Ok(()),
+            Some(printer) => printer.verdict(solver, &verdict, console),
+            None => printer.verdict(solver, &verdict, console),
+        }
     });
     if let Some((path, page)) = args.html.as_ref().zip(page.and_then(html::Page::finish)) {
         files::protect(path, &args.instances)

@@ -76,11 +76,12 @@ codes! {
     ConstantGoal "constant_goal"
     EndState "end_state"
     RepeatedChoice "repeated_choice"
+    RulesClash "rules_clash"
 }
 
 impl Code {
     pub fn is_warning(self) -> bool {
-        matches!(self, Code::Unused | Code::UnchangedState | Code::ConstantGoal) || self.is_aside()
+        matches!(self, Code::Unused | Code::UnchangedState | Code::ConstantGoal | Code::RulesClash) || self.is_aside()
     }
 
     /// Whether it warns of a result, not of the file. It is said once in a run, and never among the results.

@@ -192,6 +192,24 @@ impl<'a> Evaluator<'a> {
         self.budget.enforce(|| self.framed(inside))
     }
 
+    /// Evaluates an expression that stands in loops, whose names have these values.
+    pub fn evaluate_among(&mut self, locals: &[Value], expression: &Expr) -> Fallible<Value> {
+        let inside = |this: &mut Self| {
+            this.locals.extend_from_slice(locals);
+            this.value(expression)
+        };
+        self.budget.enforce(|| self.framed(inside))
+    }
+
+    /// These locals, and those of a pattern.
+    pub fn locals_with(&mut self, locals: &[Value], pattern: &Pattern, value: &Value) -> Vec<Value> {
+        self.framed(|this| {
+            this.locals.extend_from_slice(locals);
+            this.bind(pattern, value);
+            this.locals[this.base..].to_vec()
+        })
+    }
+
     fn framed<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
         let (length, operands) = (self.locals.len(), self.operands.len());
         let outer = std::mem::replace(&mut self.base, length);

@@ -76,6 +76,9 @@ impl Model {
         let layout = Layout::new(domains);
         let mut start = vec![0; layout.width()];
         let model = Model { program, constants, layout, start: start.clone() };
+        if model.program.is_logic() {
+            return Ok(model);
+        }
         model.each_start(budget, |first| {
             start.copy_from_slice(first);
             Ok(ControlFlow::Break(()))

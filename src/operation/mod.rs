@@ -4,6 +4,7 @@ pub mod collection;
 pub mod graph;
 pub mod grid;
 pub mod operator;
+pub mod pattern;
 pub mod text;
 
 use crate::budget::afford;

@@ -34,7 +34,7 @@ pub fn value(value: &Value, enums: &Enums) -> Json {
     }
 }
 
-fn state(model: &Model, words: &[u64]) -> Json {
+pub(super) fn state(model: &Model, words: &[u64]) -> Json {
     let (program, values) = (&model.program, model.layout.unpack(words));
     Json::Object(
         program
@@ -89,6 +89,7 @@ fn unsolvable(model: &Model, proof: &Proof, answer: Json, visited: u64) -> Json 
         Proof::FalseConstant(part) => ("false constant", &Idle { moves: Vec::new(), goal_parts: vec![*part] }),
         Proof::EveryState(idle) => ("every state", idle),
         Proof::EveryPath(idle) => ("every path", idle),
+        Proof::RulesClash => ("clash", &Idle::default()),
         Proof::RuledOut(Argument::Invariants) => ("invariants", &Idle::default()),
         Proof::RuledOut(Argument::Parity) => ("parity", &Idle::default()),
         Proof::RuledOut(Argument::Tables) => ("tables", &Idle::default()),

@@ -3,6 +3,7 @@
 pub mod dot;
 pub mod html;
 pub mod json;
+pub mod logic;
 mod panels;
 mod picture;
 pub mod table;

@@ -63,6 +63,7 @@ pub fn proof(instance: Instance, proof: &Proof, visited: u64) -> String {
             let condition = one_line(&program.source.quote(program.goal_parts()[*part].span));
             format!("the goal needs `{condition}`, which is false whatever the state")
         }
+        Proof::RulesClash => "the rules clash".into(),
         Proof::EveryPath(_) => "proved by trying every path".into(),
         Proof::RuledOut(Argument::Invariants) => {
             "proved from the rules, since no moves can bring the goal about".into()
@@ -110,9 +111,7 @@ pub fn verdict(
         program.aim == Aim::Cheapest && verdict.solution().is_some_and(|solution| solution.cost.to_string() == *answer)
     };
     if let Some(answer) = answer.map(|answer| program.enums.text(answer)).filter(|answer| !is_said(answer)) {
-        let lead = if answer.contains('\n') { "\n  " } else { " " };
-        let lines: String = answer.split('\n').map(|line| lead.to_owned() + &one_line(line)).collect();
-        out += &format!("Answer:{lines}\n");
+        out += &self::answer(&answer);
     }
     match &verdict.outcome {
         Outcome::Solved { solution, .. } => out += &steps(instance, solution, screen)?,
@@ -128,6 +127,12 @@ pub fn verdict(
         Outcome::Unsolvable(_) | Outcome::Answered(_) => {}
     }
     Ok(out)
+}
+
+pub fn answer(answer: &str) -> String {
+    let lead = if answer.contains('\n') { "\n  " } else { " " };
+    let lines: String = answer.split('\n').map(|line| lead.to_owned() + &one_line(line)).collect();
+    format!("Answer:{lines}\n")
 }
 
 fn idle_moves(instance: Instance, idle: &[usize]) -> String {

@@ -107,11 +107,17 @@ impl Solver<'_> {
 
     /// A best solution, after which `count` takes no further search.
     pub fn solve_and_count(&mut self) -> Result<Verdict, Failure> {
+        if self.plan.method == Method::Logic {
+            self.count()?;
+            return Ok((*self.solve()?).clone());
+        }
         Ok(self.optima()?.1)
     }
 
     pub fn count(&mut self) -> Result<BigUint, Failure> {
-        if self.count.is_none() {
+        if self.count.is_none() && self.plan.method == Method::Logic {
+            self.count = Some(self.count_logic()?);
+        } else if self.count.is_none() {
             self.optima()?;
         }
         Ok(self.count.clone().unwrap_or_default())

@@ -27,6 +27,8 @@ pub struct Progress {
     pub depth: u64,
     pub elapsed: Duration,
     pub bound: Option<Bound>,
+    /// Whether `states` are candidates for a logic puzzle's solution.
+    pub is_logic: bool,
     /// With the source that it points into.
     pub advice: Option<Box<(Advice, Arc<Source>)>>,
 }
@@ -40,16 +42,7 @@ pub enum Bound {
 
 impl Failure {
     pub fn limit(limit: Limit, budget: &Budget) -> Failure {
-        let (phase, elapsed) = (budget.phase_behind(limit), budget.elapsed());
-        Failure::Limit(Progress {
-            limit,
-            phase,
-            states: budget.states(),
-            depth: budget.depth(),
-            elapsed,
-            bound: None,
-            advice: None,
-        })
+        Failure::Limit(Progress::at(limit, budget))
     }
 
     /// Adds the bound that the strategy has noted in the budget.
@@ -73,7 +66,9 @@ impl Failure {
     pub fn of(fault: Fault, program: &Program, budget: &Budget) -> Failure {
         match fault {
             Fault::Error(error) => Failure::Error(error.within(&program.source)),
-            Fault::Limit(limit) => Failure::limit(limit, budget),
+            Fault::Limit(limit) => {
+                Failure::Limit(Progress { is_logic: program.is_logic(), ..Progress::at(limit, budget) })
+            }
             Fault::Needs(_, span) => {
                 let message = format!("there is no solution, so `{}` has no value", program.source.quote(span));
                 let error = Diagnostic::new(Code::Unsolved, message).label(span, "needs a solution");
@@ -92,6 +87,19 @@ impl Failure {
 }
 
 impl Progress {
+    fn at(limit: Limit, budget: &Budget) -> Progress {
+        Progress {
+            limit,
+            phase: budget.phase_behind(limit),
+            states: budget.states(),
+            depth: budget.depth(),
+            elapsed: budget.elapsed(),
+            bound: None,
+            is_logic: false,
+            advice: None,
+        }
+    }
+
     fn diagnostic(&self) -> Diagnostic {
         let Progress { limit, phase, states, depth, elapsed, bound, .. } = *self;
         let mut error = Diagnostic::new(Code::LimitReached, format!("{limit}, so the result is unknown"));
@@ -99,8 +107,14 @@ impl Progress {
             Phase::Constants => ("working out the constants", "make the input or the constants smaller"),
             Phase::Starts => (
                 "listing the starts that `any of` allows",
-                "start with nothing chosen, and let a move choose each value, so that `require` rules choices out early",
+                "start with nothing chosen, and let a move choose each value, so that `require` rules choices out early; or if there are no moves, declare the variables with `find`",
             ),
+            Phase::Encoding => {
+                ("writing the rules out", "make the domains smaller, or let each rule read fewer unknowns")
+            }
+            Phase::Searching if self.is_logic => {
+                ("searching", "add rules that narrow the search, such as one against mirror images")
+            }
             Phase::Compiling => ("compiling the moves", "try `--engine interpreter`"),
             Phase::Searching if matches!(limit, Limit::Memory(_)) => (
                 "searching",
@@ -117,6 +131,8 @@ impl Progress {
         });
         if phase == Phase::Starts {
             error = error.note(format!("it had listed {}", counted(states, "start")));
+        } else if self.is_logic {
+            error = error.note(format!("the search had looked at {}", counted(states, "candidate")));
         } else if phase == Phase::Searching || states > 0 {
             error = error.note(format!("the search had visited {}, to depth {depth}", counted(states, "state")));
         }

@@ -13,6 +13,7 @@ mod generate;
 mod instance;
 #[cfg(not(target_family = "wasm"))]
 mod large;
+mod logic;
 mod objective;
 mod plan;
 mod repeats;
@@ -45,6 +46,7 @@ pub use generate::Order;
 pub use instance::Instance;
 #[cfg(not(target_family = "wasm"))]
 pub use large::Site;
+pub use logic::{SoFar, Uniqueness};
 pub use plan::Command;
 use plan::Plan;
 pub use survey::ToGoal;
@@ -121,6 +123,9 @@ pub struct Solver<'a> {
     count: Option<BigUint>,
     explored: Option<Arc<Explored>>,
     survey: Option<Arc<survey::Survey>>,
+    logic: Option<crate::logic::Logic<'a>>,
+    /// Of the solution that it was last asked of.
+    uniqueness: Option<(Vec<u64>, Uniqueness)>,
     remarks: Remarks,
     #[cfg(not(target_family = "wasm"))]
     session: Option<large::Session>,
@@ -151,6 +156,8 @@ impl<'a> Solver<'a> {
             count: None,
             explored: None,
             survey: None,
+            logic: None,
+            uniqueness: None,
             remarks: Remarks::default(),
             #[cfg(not(target_family = "wasm"))]
             session: None,
@@ -159,7 +166,11 @@ impl<'a> Solver<'a> {
 
     pub fn remarks(&self) -> Remarks {
         Remarks {
-            stats: [self.space.stats(), self.remarks.stats.clone()].concat(),
+            stats: [
+                self.logic.as_ref().map_or_else(|| self.space.stats(), |logic| logic.stats()),
+                self.remarks.stats.clone(),
+            ]
+            .concat(),
             warnings: self.space.warning().into_iter().chain(self.remarks.warnings.clone()).collect(),
             repeated_choice: self.remarks.repeated_choice.clone(),
         }

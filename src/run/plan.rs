@@ -67,6 +67,7 @@ pub enum Method {
     AtSite,
     Richest,
     BestValue,
+    Logic,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -79,6 +80,11 @@ pub struct Plan {
 impl Plan {
     pub fn new(instance: Instance, command: Command, options: &Options) -> Result<Plan, Diagnostic> {
         let program = &*instance.model.program;
+        if let Aim::Logic(find) = program.aim {
+            let refused = refusal_for_logic(command, options);
+            let error = refused.map(|error| error.label(find, "this makes it a logic puzzle").within(&program.source));
+            return error.map_or(Ok(Plan { method: Method::Logic, strategy: Strategy::Dfs }), Err);
+        }
         let refused =
             |branches| needs(instance, command, branches).into_iter().find_map(|need| refusal(need, program, options));
         // Work that is kept on disk is too dear to risk. Elsewhere, a result in doubt is refused only if it is reached.
@@ -112,6 +118,7 @@ fn method(program: &Program, command: Command, options: &Options, strategy: Stra
     let guided = |guidance| Method::Guided(guidance, if is_cost_enough { Wanted::AnyBest } else { Wanted::First });
     match program.aim {
         Aim::Nothing | Aim::Answer => Method::NoSearch,
+        Aim::Logic(_) => Method::Logic,
         Aim::Richest(_) => Method::Richest,
         Aim::BestValue(_) => Method::BestValue,
         Aim::Cheapest if options.place == Place::Site => Method::AtSite,
@@ -173,6 +180,26 @@ fn refusal(need: Need, program: &Program, options: &Options) -> Option<Diagnosti
     })
 }
 
+fn refusal_for_logic(command: Command, options: &Options) -> Option<Diagnostic> {
+    let (what, help) = match command {
+        Command::Explore | Command::Draw | Command::ToGoal => {
+            ("states to explore", "`pz solve --count` counts its solutions, and `--all` lists them")
+        }
+        Command::Generate | Command::Hardest => ("starts to make levels of", "`pz solve --all` lists its solutions"),
+        Command::Look => ("moves to play or to verify", "to try some values, run `pz solve` with `--goal 'x == 3'`"),
+        _ if options.place == Place::Site => {
+            let error = Diagnostic::new(Code::NeedsMemory, "a logic puzzle cannot run with `--spill` or `--hosts`");
+            return Some(error.help("leave those options out"));
+        }
+        _ if !matches!(options.strategy, Choice::File | Choice::Auto) => {
+            ("strategy to choose", "leave out `--search` and `--weight`")
+        }
+        _ => return None,
+    };
+    let error = Diagnostic::new(Code::Misplaced, format!("a logic puzzle has no {what}"));
+    Some(error.help("solve it instead").command_line_help(help))
+}
+
 pub fn no_goal(program: &Program) -> Diagnostic {
     let source = &program.source;
     let last_line = source.line(source.line_of(source.text.trim_end().len()));
@@ -209,7 +236,7 @@ fn needs(instance: Instance, command: Command, branches: Branches) -> Vec<Need> 
         ResultName::Solved | ResultName::Answer | ResultName::SolvedAnswer => Some(Need::Verdict),
         ResultName::Steps | ResultName::Cost | ResultName::Path | ResultName::Gain => Some(Need::Solution),
         ResultName::Start(_) => instance.model.has_choice_of_start().then_some(Need::Solution),
-        ResultName::Solutions => Some(Need::Count),
+        ResultName::Solutions | ResultName::Unique => Some(Need::Count),
         ResultName::DeadEnds | ResultName::Reached => Some(Need::Survey),
     }));
     needs

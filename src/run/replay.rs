@@ -58,6 +58,9 @@ impl Solver<'_> {
         &mut self,
         mut visit: impl FnMut(&mut Self, &Verdict) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
+        if self.model.program.is_logic() {
+            return self.each_logic_solution(visit);
+        }
         let (optima, verdict) = self.optima()?;
         let Some((optima, best)) = optima.zip(verdict.solution()) else { return visit(self, &verdict) };
         let leading = self.each_start().filter(|(_, known)| optima.leads_on(known, 0, 0));

@@ -17,6 +17,11 @@ impl<'a> Solver<'a> {
         match (solution, answer) {
             (_, Some(answer)) => self.with_results(answer, solution, &mut model.evaluator(budget)),
             (Some(Solution { value: Some(value), .. }), None) => Ok(value.clone()),
+            (Some(solution), None) if program.is_logic() => {
+                let values: Vec<String> =
+                    model.layout.values(&solution.start).map(|value| program.enums.source(&value)).collect();
+                Ok(Value::text(&values.join(" ")))
+            }
             (Some(solution), None) if program.gain.is_some() => Ok(Value::Int(solution.gain)),
             (Some(solution), None) => Ok(Value::Int(solution.cost)),
             (None, None) => Ok(Value::Int(-1)),
@@ -73,7 +78,7 @@ impl<'a> Solver<'a> {
             evaluator.results.push((name, self.model.layout.value(variable, &self.model.start)));
             return Ok(());
         }
-        let is_of_a_solution = !matches!(name, States | Depth | Goals | Solutions | DeadEnds | Reached);
+        let is_of_a_solution = !matches!(name, States | Depth | Goals | Solutions | Unique | DeadEnds | Reached);
         let verdict =
             if is_of_a_solution && given.is_none() && !self.is_question() { Some(self.solve()?) } else { None };
         let solution = given.or(verdict.as_ref().and_then(|verdict| verdict.solution()));
@@ -98,6 +103,7 @@ impl<'a> Solver<'a> {
                 self.failure(error.help("`pz solve --count` prints a number of any size").into())
             })?),
             Start(variable) => self.model.layout.value(variable, &solved()?.start),
+            Unique => Value::Bool(self.is_unique()?),
             Gain => Value::Int(solved()?.gain),
             DeadEnds => Value::Int(self.dead_ends()? as i64),
             Reached => {

@@ -18,6 +18,7 @@ impl Solver<'_> {
 
     fn outcome(&mut self) -> Result<Outcome, Failure> {
         let search = match (self.plan.method, self.search()) {
+            (Method::Logic, _) => return self.solve_logic(),
             (Method::NoSearch, _) if self.is_question() => return self.answer(None).map(Outcome::Answered),
             (Method::NoSearch, _) => return Err(Failure::Error(no_goal(&self.model.program))),
             (_, None) => return Ok(Outcome::Unsolvable(Proof::NoStart(self.idle()))),

@@ -17,7 +17,9 @@ impl<'a> Solver<'a> {
     /// A solver for the best solution from any start.
     pub fn new(instance: Instance<'a>, command: Command, options: &'a Options) -> Result<Self, Failure> {
         let Instance { model, budget } = instance;
-        if !model.has_choice_of_start() {
+        if model.program.is_logic() {
+            return Solver::without_starts(instance, command, options);
+        } else if !model.has_choice_of_start() {
             return Solver::starting_at(instance, &model.start, command, options);
         }
         let mut solver = Solver::without_starts(instance, command, options)?;

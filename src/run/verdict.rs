@@ -31,6 +31,8 @@ pub enum Proof {
     FalseConstant(usize),
     EveryState(Idle),
     EveryPath(Idle),
+    /// Of a logic puzzle. Finding which rules do takes a search of its own.
+    RulesClash,
     RuledOut(crate::guidance::Argument),
 }
 

@@ -40,6 +40,13 @@ pub enum DeclarationKind {
         /// Whether the start is `any of` that.
         is_free: bool,
     },
+    Find {
+        names: Vec<Name>,
+        index: Option<Binder>,
+        domain: Domain,
+    },
+    /// A `require` at the top of a file, with its name.
+    Rule(Expr, Option<String>),
     Move {
         name: Name,
         parameters: Vec<Binder>,
@@ -324,6 +331,8 @@ impl DeclarationKind {
             | Param { .. }
             | Function(_)
             | State { .. }
+            | Find { .. }
+            | Rule(..)
             | Move { .. }
             | Avoid(_)
             | Assert(..)
@@ -340,11 +349,12 @@ impl DeclarationKind {
             Enum(name, values) => [name].into_iter().chain(values).collect(),
             Const(name, _) | State { name, .. } => vec![name],
             Function(function) => vec![&function.name],
-            Param { names, .. } | Invalid { names, .. } => names.iter().collect(),
+            Param { names, .. } | Find { names, .. } | Invalid { names, .. } => names.iter().collect(),
             Puzzle(_)
             | Use(..)
             | Cases(_)
             | Move { .. }
+            | Rule(..)
             | After(_)
             | Avoid(_)
             | Assert(..)

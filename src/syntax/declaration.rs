@@ -52,6 +52,15 @@ impl<'a> Builder<'a> {
                 start: self.next_expression(&mut parts),
                 is_free: parts.has(Rule::any_of),
             },
+            Rule::find_decl => DeclarationKind::Find {
+                names: self.names(&mut parts),
+                index: parts.optional(Rule::binder).map(|binder| self.binder(binder)),
+                domain: self.domain(parts.after(Rule::colon)),
+            },
+            Rule::rule_decl => DeclarationKind::Rule(
+                self.next_expression(&mut parts),
+                parts.optional(Rule::text).map(|name| self.plain_text(&name)),
+            ),
             Rule::move_decl => {
                 let parameters = self.within_chain_limit(parts.all(&[Rule::parameter]), "parameters");
                 DeclarationKind::Move {

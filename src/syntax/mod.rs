@@ -27,7 +27,7 @@ mod grammar {
     pub struct Grammar;
 }
 
-pub const DECLARATION_KEYWORDS: [&str; 26] = [
+pub const DECLARATION_KEYWORDS: [&str; 27] = [
     "puzzle",
     "enum",
     "const",
@@ -54,6 +54,7 @@ pub const DECLARATION_KEYWORDS: [&str; 26] = [
     "minimise",
     "minimize",
     "legend",
+    "find",
 ];
 pub const STATEMENT_KEYWORDS: [&str; 12] =
     ["let", "require", "if", "else", "for", "while", "break", "continue", "return", "cost", "say", "gain"];

@@ -373,6 +373,7 @@ fn form_of(keyword: &str) -> &'static str {
         "fn" => "`fn name(a, b) = value`, or `fn name(a, b) { … return value }`",
         "state" => "`state name: 0..9 = start`, or `state name[i in keys]: 0..9 = start`",
         "move" => "`move name(p in choices, …) { … }`, or `move name { … }`",
+        "find" => "`find name: domain`, or `find name[i in keys]: domain`",
         "after" => "`after { … }`",
         "canonical" => "`canonical { … }`",
         "avoid" => "`avoid condition`",

@@ -150,7 +150,7 @@ impl Lowerer<'_> {
     /// gives its items in their order, each once.
     pub(super) fn sifted<'p>(&mut self, range: &'p Expr) -> Lowered<Option<Sifted<'p>>> {
         let Kind::Comprehension(whole) = &range.kind else { return Ok(None) };
-        let [Clause::For(binder @ Binder { pattern, range: source }), later @ ..] = &whole.clauses[..] else {
+        let [Clause::For(binder @ Binder { pattern, range: source, .. }), later @ ..] = &whole.clauses[..] else {
             return Ok(None);
         };
         let is_copied = matches!((pattern, &whole.item.kind), (Pattern::Local(a), Kind::Local(b)) if a == b);

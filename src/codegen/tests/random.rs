@@ -133,6 +133,43 @@ pub fn small_puzzle(seed: u64) -> String {
     text
 }
 
+/// A logic puzzle that is small enough for every combination to be tried.
+pub fn logic_puzzle(seed: u64) -> String {
+    let mut writer = Writer::new(seed, 4);
+    let mut offered = SMALL_VARIABLES.to_vec();
+    offered.push((('L', "stack: list of -1..1 max 3 = []", ""), 40));
+    offered.push((('I', "n: -20..1020 = 0", ""), MOST_SMALL_STATES / 2));
+    writer.rng.shuffle(&mut offered);
+    let mut text = format!("const HUGE = 9223372036854775807\n{FUNCTIONS}");
+    let mut states = 1;
+    for ((kind, declaration, _), values) in offered.into_iter().take(8) {
+        if states * values <= MOST_SMALL_STATES {
+            text += &format!("find {}\n", declaration.split(" = ").next().unwrap());
+            writer.names.push((kind, name_in(declaration).into(), false));
+            states *= values;
+        }
+    }
+    for _ in 0..writer.rng.usize(1..4) {
+        let (kind, value) = writer.probe_with_kind();
+        let other = writer.expression(kind, 1);
+        text += &match (kind, writer.rng.u8(..3)) {
+            ('B', _) => format!("require {value}\n"),
+            (_, 0) => format!("require {value} == {other}\n"),
+            _ => format!(
+                "require {value} != {other} and ({} or {})\n",
+                writer.expression('B', 2),
+                writer.expression('B', 1)
+            ),
+        };
+    }
+    let kind = writer.rng.choice(['I', 'I', 'C', 'L']).unwrap();
+    match writer.rng.u8(..6) {
+        0 => text + &format!("minimise {}\n", writer.expression(kind, 2)),
+        1 => text + &format!("maximise {}\n", writer.expression(kind, 2)),
+        _ => text,
+    }
+}
+
 fn name_in(declaration: &str) -> &str {
     declaration.split([':', '[']).next().unwrap()
 }
@@ -240,6 +277,10 @@ impl Writer {
 
     /// An expression of any kind that names a variable.
     fn probe(&mut self) -> String {
+        self.probe_with_kind().1
+    }
+
+    fn probe_with_kind(&mut self) -> (char, String) {
         loop {
             let any_kind = self.rng.choice(RARE_FORMS).unwrap().0;
             let kind = self.rng.choice(['B', 'B', 'I', any_kind, any_kind]).unwrap();
@@ -247,7 +288,7 @@ impl Writer {
             let text = self.expression(kind, depth);
             let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '"');
             if words.any(|word| self.names.iter().any(|name| name.1 == word)) {
-                return text;
+                return (kind, text);
             }
         }
     }
