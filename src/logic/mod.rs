@@ -95,6 +95,11 @@ trait Finder {
     /// `None` if the question's effort ran out. Values that are an error, if it meets any, are its error.
     fn find(&mut self, question: &Question) -> Fallible<Option<Found>>;
 
+    /// From now on, no question is about a value that compares with this one as `order` says.
+    fn rule_out(&mut self, _order: Ordering, _value: &Value) -> Fallible<()> {
+        Ok(())
+    }
+
     /// Whether these parts of the rules can all hold. Its work is taken off `effort`.
     fn try_parts(&mut self, parts: &[usize], effort: &mut Work) -> Fallible<Subset>;
 
@@ -192,6 +197,7 @@ impl<'a> Logic<'a> {
         self.bound = farthest.map(|farthest| farthest.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
         let mut leap = i128::MAX;
         while let Some((_, Some(best))) = self.best.clone() {
+            self.finder.iter_mut().try_for_each(|finder| finder.rule_out(better.reverse(), &best))?;
             let gap = best.as_int().zip(self.bound).map_or(0, |(best, bound)| i128::from(best.abs_diff(bound)));
             leap = leap.min(gap / 2);
             let Some(best) = best.as_int().filter(|_| leap > 0) else {

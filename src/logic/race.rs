@@ -15,6 +15,7 @@ use crate::budget::Limit;
 use crate::diagnostic::{Advice, Span};
 use crate::eval::{Fallible, Fault};
 use crate::search::{Resumable, Stop, Turn, Turns, UNLIMITED, Work};
+use crate::value::Value;
 use crate::words::counted;
 
 /// The first turn. Most small puzzles are answered within it, before the SAT solver has been set up.
@@ -222,6 +223,15 @@ impl Finder for Race<'_> {
         };
         self.is_hard |= is_by_sat;
         found
+    }
+
+    /// Unlike an assumption, this lets the solver drop the clauses that it settles.
+    fn rule_out(&mut self, order: Ordering, value: &Value) -> Fallible<()> {
+        let is_out = self.condition(&Question { value: Some((order, value.clone())), ..Question::ONE })?;
+        if self.formula.is_exact() {
+            self.encoding.encoder.require(&self.formula.unfolder.terms, !is_out, Lit::FALSE)?;
+        }
+        Ok(())
     }
 
     fn try_parts(&mut self, chosen: &[usize], effort: &mut Work) -> Fallible<Subset> {
