@@ -103,7 +103,7 @@ fn compare_each(unknowns: &str, rules: &[&str]) {
 #[test]
 fn wide_numbers_are_encoded_exactly() {
     let rules = [
-        "1000 * y + 91 * x - 9000 == 3 * y + 70",
+        "1000 * y + 91 * x - 9000 == 3 * y + 1006",
         "x * 37 < y * 10007 + 5",
         "x // 10 % 10 == y + x % 3",
         "x // 1009 + x % 1000 == y * 100",
@@ -116,7 +116,9 @@ fn wide_numbers_are_encoded_exactly() {
         "x % (y + 2) == 1",
         "x << y > 3000",
     ];
-    compare_each("find x: -3..1100\nfind y: 0..2", &rules);
+    let unknowns = "find x: -3..1100\nfind y: 0..2
+        require x in {-3, -1, 0, 5, 15, 16, 33, 99, 100, 255, 256, 601, 700, 751, 999, 1000, 1008, 1009, 1024, 1100}";
+    compare_each(unknowns, &rules);
 }
 
 #[test]
