@@ -6,7 +6,7 @@
 use super::terms::{Prop, TRUE};
 
 /// A region gets a lemma for so many of its places.
-const MOST_LEMMAS: usize = 8;
+const MOST_LEMMAS: usize = 2;
 
 pub struct Network {
     pub holds: Prop,

@@ -74,7 +74,10 @@ impl<'a> Formula<'a> {
         let rules = self.rules.clone();
         let part = &rules.parts[index];
         match self.unfolder.unfold(part.condition, &part.locals) {
-            Ok((truth, has_error)) => return Ok((truth.map_or(FALSE, |truth| truth.prop()), has_error)),
+            Ok((truth, has_error)) => {
+                rules.budget.poll()?;
+                return Ok((self.unfolder.terms.as_relation(truth.map_or(FALSE, |truth| truth.prop())), has_error));
+            }
             Err(stop) => self.leave_out(stop, part.condition.span)?,
         }
         let reads = part.reads(&rules);

@@ -35,7 +35,7 @@ use crate::value::Value;
 use parts::Rules;
 
 /// The work for one try at a value far better than the best so far, in about nanoseconds.
-const PROBE: Work = 30_000_000;
+const PROBE: Work = 10_000_000;
 /// The work for finding a clash and making it small.
 const CLASH: Work = 3_000_000_000;
 

@@ -22,8 +22,10 @@ use crate::words::counted;
 const FIRST_TURN: Work = 4_000_000;
 /// Where one solution is wanted, backtracking that has not found it after this seldom does.
 const MOST_BACKTRACKING: Work = 20_000_000;
-/// Where they are counted, the SAT solver gets this part of the work that backtracking gets.
+/// Where they are counted, the SAT solver gets this part of the work that backtracking gets; and much less while it
+/// has found fewer than a tenth as many.
 const SAT_SHARE: Work = 3;
+const LAGGING_SAT_SHARE: Work = 30;
 /// What it costs to check a candidate, for each part of the rules.
 const CHECK: Work = 200;
 /// With more constraints than this, setting backtracking up is not worth it for one solution.
@@ -50,6 +52,8 @@ struct Task<'t, 'a> {
     question: &'t Question<'t>,
     assumed: Lit,
     is_faulty: &'t Cell<bool>,
+    /// The most solutions that either has found.
+    lead: &'t Cell<u64>,
 }
 
 enum Searcher<'t, 'a> {
@@ -74,9 +78,12 @@ impl Resumable for Runner<'_, '_> {
     fn resume(&mut self, allowance: Work) -> Result<Turn<Ending>, Stop> {
         let is_sat = matches!(self.searcher, Searcher::Sat(..));
         let question = self.task.question;
+        let count = self.found.as_ref().map_or(0, |found| found.count);
+        self.task.lead.set(self.task.lead.get().max(count));
+        let share = if self.task.lead.get() / 10 > count { LAGGING_SAT_SHARE } else { SAT_SHARE };
         let (allowance, most) = match (is_sat, question.most) {
             (false, 1) => (allowance, MOST_BACKTRACKING),
-            (true, 2..) if allowance != UNLIMITED => (allowance / SAT_SHARE, UNLIMITED),
+            (true, 2..) if allowance != UNLIMITED => (allowance / share, UNLIMITED),
             _ => (allowance, question.effort),
         };
         Ok(match self.run(allowance.min(most)) {
@@ -205,7 +212,7 @@ impl Finder for Race<'_> {
         let condition = self.condition(question)?;
         let assumed = self.encoding.literal(&self.formula, condition)?;
         let Race { formula, encoding, backtracker, sat, is_faulty, .. } = self;
-        let task = Task { formula, encoding, question, assumed, is_faulty };
+        let task = Task { formula, encoding, question, assumed, is_faulty, lead: &Cell::new(0) };
         let mut searchers = Vec::new();
         if let Some(backtracker) = backtracker.as_mut().filter(|_| question.most > 1 || !self.is_hard) {
             backtracker.begin_question(&encoding.encoder.clauses, assumed, formula.rules.budget)?;
@@ -281,7 +288,7 @@ impl Finder for Race<'_> {
         let left_out = self.formula.left_out.iter();
         let left_out =
             left_out.map(|(span, reason)| format!("on the evaluator: {}, because {reason}", source.place(*span)));
-        [format!("engine: {size}, answered by {by}")].into_iter().chain(left_out).collect()
+        [format!("engine: {size}, searched by {by}")].into_iter().chain(left_out).collect()
     }
 
     fn advice(&self) -> Option<Advice> {

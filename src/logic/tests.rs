@@ -122,6 +122,12 @@ fn wide_numbers_are_encoded_exactly() {
 }
 
 #[test]
+fn a_rule_about_two_unknowns_is_tabled_exactly() {
+    let rules = ["b - a in knight", "manhattan(a, b) in {1, 3}", "a.row * b.col % 3 == abs(a.col - b.row)"];
+    compare_each("find a: cells(3, 4)\nfind b: cells(2, 5)", &rules);
+}
+
+#[test]
 fn counts_are_encoded_exactly() {
     let rules: Vec<String> = (0..=6)
         .flat_map(|k| ["==", "<=", ">"].map(|test| format!("count(i in on or i == 9 for i in 0..5) {test} {k}")))

@@ -53,7 +53,7 @@ impl<'a> Encoder<'a> {
                 waiting.pop();
                 continue;
             }
-            waiting.extend(self.needs(terms, terms.node(next)).into_iter().filter(|&need| self.known(need).is_none()));
+            waiting.extend(self.needs(terms, next).into_iter().filter(|&need| self.known(need).is_none()));
             if waiting.len() == before {
                 self.poll()?;
                 let literal = self.define(terms, terms.node(next))?;
@@ -69,18 +69,11 @@ impl<'a> Encoder<'a> {
         self.budget.poll_seldom(self.turns)
     }
 
-    /// The propositions that must have literals before a node can.
-    fn needs(&self, terms: &Terms, node: &Node) -> Vec<Prop> {
-        match node {
-            Node::True => Vec::new(),
-            Node::And(props) | Node::AtMostOne(props) => props.to_vec(),
-            Node::Pairs { holds, fails } => [holds.as_flattened(), fails.as_flattened()].concat(),
-            Node::Among(atom, _) | Node::AtLeast(atom, _) => match terms.source(*atom) {
-                _ if self.has_atom(*atom) => Vec::new(),
-                Source::Input => Vec::new(),
-                Source::Cases(props) | Source::Steps(props) => props.to_vec(),
-                Source::Sum(halves) => halves.iter().flatten().map(|step| step.1).collect(),
-            },
+    /// The propositions that must have literals before this one can.
+    fn needs(&self, terms: &Terms, prop: Prop) -> Vec<Prop> {
+        match terms.node(prop) {
+            Node::Among(atom, _) | Node::AtLeast(atom, _) if self.has_atom(*atom) => Vec::new(),
+            _ => terms.parts(prop),
         }
     }
 

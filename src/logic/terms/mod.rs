@@ -7,6 +7,7 @@
 mod arithmetic;
 mod global;
 mod linear;
+mod relation;
 
 use std::ops::Not;
 use std::rc::Rc;
@@ -120,6 +121,20 @@ impl Terms {
 
     pub fn source(&self, atom: Atom) -> &Source {
         &self.atoms[atom.0 as usize].1
+    }
+
+    /// The propositions that one is made of, or that its atom is.
+    pub fn parts(&self, prop: Prop) -> Vec<Prop> {
+        match self.node(prop) {
+            Node::True => Vec::new(),
+            Node::And(props) | Node::AtMostOne(props) => props.to_vec(),
+            Node::Pairs { holds, fails } => [holds.as_flattened(), fails.as_flattened()].concat(),
+            Node::Among(atom, _) | Node::AtLeast(atom, _) => match self.source(*atom) {
+                Source::Input => Vec::new(),
+                Source::Cases(props) | Source::Steps(props) => props.to_vec(),
+                Source::Sum(halves) => halves.iter().flatten().map(|step| step.1).collect(),
+            },
+        }
     }
 
     fn add(&mut self, node: Node) -> Prop {
