@@ -134,12 +134,13 @@ impl<'p> Walk<'p> {
     }
 
     /// Whether the walk may go past an expression. One of the item alone, such as `routes[r]`, may be able to fail:
-    /// it is tried for every item when the index is made, and an error leaves the range without one.
+    /// it is tried for every item when the index is made, and an error leaves the range without one. So it must be
+    /// quick even for the items that an earlier condition would have kept from it.
     fn allows(&mut self, expression: &'p Expr) -> bool {
         if is_harmless(expression) {
             return true;
         }
-        let can_be_tried = self.is_own(expression);
+        let can_be_tried = self.is_own(expression) && is_quick(expression);
         if can_be_tried {
             self.lets.push((&Pattern::Ignore, expression));
         }
@@ -252,5 +253,13 @@ fn is_same(a: &Expr, b: &Expr) -> bool {
         (Kind::Cached(_, a), Kind::Cached(_, b)) => is_same(a, b),
         (Kind::Op(p, a), Kind::Op(q, b)) => p == q && a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
         _ => false,
+    }
+}
+
+fn is_quick(expression: &Expr) -> bool {
+    match expression.kind {
+        Kind::Cached(..) => true,
+        Kind::Call(..) | Kind::Comprehension(_) => false,
+        _ => expression.parts().into_iter().all(is_quick),
     }
 }

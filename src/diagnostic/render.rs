@@ -139,7 +139,9 @@ impl SourceCode for Excerpt {
         let is_header = before == 0 && span.offset() == self.spans[0].start;
         let column = if is_header { self.column } else { inner.column() };
         let (name, line) = (self.name.clone(), inner.line() + self.skipped);
-        Ok(Box::new(MietteSpanContents::new_named(name, inner.data(), *inner.span(), line, column, inner.line_count())))
+        // miette's own count is from the top, which would join windows across the lines that were left out.
+        let lines = inner.data().iter().filter(|&&byte| byte == b'\n').count();
+        Ok(Box::new(MietteSpanContents::new_named(name, inner.data(), *inner.span(), line, column, lines)))
     }
 }
 

@@ -13,6 +13,7 @@ use super::prices::{
     self, FIRST_EFFORT, MOST_EFFORT, MOST_SHARE, MOST_SHARE_IF_COMPLETE, PROMISING_EFFORT, SHARE_OF_FORECAST,
     WORK_AN_EFFORT,
 };
+use super::slots::Slots;
 use super::watch::{Sampled, Samples};
 use super::{Argument, Guidance, Log, Request};
 use crate::budget::Limit;
@@ -33,10 +34,15 @@ pub fn solve(request: Request, strategy: Strategy, log: &mut Log) -> Result<Opti
         state_price: 0,
         stage: Stage::Waiting { tried: 0, forecast: UNLIMITED },
         has_taken_memory: &mut has_taken_memory,
-        log,
+        log: &mut *log,
     };
     let searches: Vec<Box<Plain>> = vec![Search { problem: &sampled, ..search }.begin(strategy)?, Box::new(follower)];
-    match Turns::new(searches, request.pace.first_turn).finish() {
+    let outcome = Turns::new(searches, request.pace.first_turn).finish();
+    if matches!(outcome, Err(Stop::Limit(_))) && log.stats.is_empty() {
+        // The rules were never tried, but a variable may show at a glance that they would not have fitted.
+        log.advice = Slots::of(request.model).err().and_then(|misfit| misfit.advice(&request.model.program));
+    }
+    match outcome {
         Err(Stop::Limit(Limit::Memory(_))) if has_taken_memory => {
             request.shelf.clear();
             search.solve(strategy)

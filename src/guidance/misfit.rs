@@ -2,6 +2,7 @@
 
 use super::prices::MILLISECOND;
 use crate::budget::{Budget, Limit};
+use crate::check::tree::Program;
 use crate::diagnostic::{Advice, Source, Span};
 use crate::search::Stop;
 pub use crate::search::Work;
@@ -41,7 +42,7 @@ impl Misfit {
             Misfit::Postponed => (
                 "the search had not yet been long enough to pay for working out the rules".into(),
                 None,
-                "pz tries again as it goes on, and sooner with `--search astar`",
+                "let it run for longer, and pz tries again",
             ),
             Misfit::Fault(what) => (what.to_string(), None, "this is a fault in pz, please report it"),
             Misfit::Because { reason, span, advice } => (reason.clone(), *span, advice),
@@ -55,10 +56,17 @@ impl Misfit {
         format!("guidance: none, because {reason}{line}; {advice}")
     }
 
-    pub fn advice(&self) -> Option<Advice> {
+    pub fn advice(&self, program: &Program) -> Option<Advice> {
         let (reason, span, remedy) = self.explained();
-        let advice = Advice { cause: format!("the search was blind, because {reason}"), span, remedy: remedy.into() };
-        (!matches!(self, Misfit::Limit(_))).then_some(advice)
+        let (lead, remedy) = match (self, &program.estimate) {
+            (Misfit::Limit(_), _) => return None,
+            (_, Some(_)) => (
+                "pz could add no tables to the `estimate`",
+                "make the `estimate` tighter, or settle for a solution near the best with `--weight 1.5`",
+            ),
+            (_, None) => ("the search was blind", remedy),
+        };
+        Some(Advice { cause: format!("{lead}, because {reason}"), span, remedy: remedy.into() })
     }
 }
 

@@ -98,7 +98,7 @@ pub struct Log {
 impl Log {
     fn note_misfit(&mut self, misfit: &Misfit, model: &Model, budget: &Budget) {
         self.stats.push(misfit.remark(&model.program.source));
-        self.advice = misfit.advice();
+        self.advice = misfit.advice(&model.program);
         if let Misfit::Fault(what) = misfit {
             budget.forget_bound();
             let warning = "so the search went on without guidance; this is a fault in pz, please report it";
