@@ -143,6 +143,7 @@ fn distinct_is_encoded_exactly() {
         "distinct(xs[i] + i for i in 0..3)",
         "distinct(x for x in xs if x > 1)",
         "distinct([xs[0], xs[1], xs[0] * 1000 - xs[2] * 999, 2])",
+        "int(join(xs)) % 7 == 3 and distinct(xs[0..1])",
         "len(set(xs)) == 4",
         "len({x % 3 for x in xs}) == 3",
         "set(xs) == 0..3",

@@ -7,13 +7,13 @@
 use super::{Rule, Rules};
 
 /// How hard to try to list the goal's states.
-const GOAL_TRIES: usize = 2_000;
+const TRIES_FOR_PARITY_GOALS: usize = 2_000;
 
 impl Rules {
     /// Whether parity, or the invariants, keep every goal out of reach of every start.
     pub fn are_hopeless(&self, starts: &[u64]) -> bool {
         let is_ruled_out = || {
-            let (colours, goals) = (self.colours()?, self.goal_states(GOAL_TRIES)?);
+            let (colours, goals) = (self.colours()?, self.goal_states(TRIES_FOR_PARITY_GOALS)?);
             let parity = |state: &[u64]| {
                 let facts = self.slots.all.iter().map(|slot| usize::from(slot.read(state)));
                 let colour = facts.clone().fold(false, |colour, fact| colour ^ colours[fact].unwrap_or(false));

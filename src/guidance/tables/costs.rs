@@ -13,7 +13,7 @@ use crate::operation::gcd;
 const MOST_UNITS: i64 = 16;
 
 /// How hard to try to list the goal's states.
-const GOAL_TRIES: usize = 5_000;
+const TRIES_FOR_TABLE_GOALS: usize = 5_000;
 
 /// Which costs a table counts.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,8 +82,11 @@ impl Costs {
         let common = costs().map(i64::unsigned_abs).fold(0, gcd).max(1) as i64;
         let most = costs().max().unwrap_or(0);
         let unit = if most <= common * MOST_UNITS { common } else { (most + MOST_UNITS - 1) / MOST_UNITS };
-        let goals =
-            pieces.blocks.as_ref().and_then(|_| rules.goal_states(GOAL_TRIES)).filter(|goals| !goals.is_empty());
+        let goals = pieces
+            .blocks
+            .as_ref()
+            .and_then(|_| rules.goal_states(TRIES_FOR_TABLE_GOALS))
+            .filter(|goals| !goals.is_empty());
         let located = |state| Locator::new(pieces).locate(state, slots, pieces).to_vec();
         let homes = goals.as_ref().map(|goals| goals.chunks_exact(slots.width).map(located).collect());
         Costs {

@@ -34,6 +34,12 @@ impl Unfolder<'_> {
                 self.int(Linear::sum(&gaps))
             }
             (Min | Max, _, [_, ..]) => self.extreme(builtin, operands.iter().map(|sym| (sym.clone(), TRUE)).collect()),
+            (Len, ..)
+                if let Sym::List(entries, sure) = first
+                    && entries.len() == *sure =>
+            {
+                Ok(Linear::from(*sure as i128).into())
+            }
             (Len, Class::Table, _) => Ok(Linear::from(i128::from(self.fixed_keys(first)?.len())).into()),
             (Keys, Class::Table, _) | (Cells, Class::Table, []) => Ok(Sym::Const(Value::Set(self.fixed_keys(first)?))),
             (Rows | Cols, ..) => {
@@ -123,6 +129,22 @@ impl Unfolder<'_> {
                 Ok(Sym::Runs(cells.map(|(cell, present)| self.terms.and(present, cell.prop())).collect()))
             }
             _ => unsupported("it has no rule"),
+        }
+    }
+
+    /// `int(join(items))`, without the text if the items are digits.
+    pub(super) fn joined_number(&mut self, items: Sym) -> Unfolded<Sym> {
+        let is_digit = |(item, present): &(Sym, Prop)| {
+            *present == TRUE && item.class() == Class::Int && matches!(self.terms.range(&item.number()), (0.., ..=9))
+        };
+        match &items {
+            Sym::List(digits, ..=18) if digits.iter().all(is_digit) => {
+                Ok(digits.iter().fold(Linear::from(0), |number, digit| number.times(10).plus(&digit.0.number())).into())
+            }
+            _ => {
+                let text = self.operate(Op::Builtin(Builtin::Join), &[items])?;
+                self.operate(Op::Builtin(Builtin::Int), &[text])
+            }
         }
     }
 

@@ -29,7 +29,7 @@ impl Unfolder<'_> {
     /// What walking a list, a set or a text may give.
     pub(super) fn entries(&mut self, sym: &Sym) -> Unfolded<Entries<Sym>> {
         match sym {
-            Sym::List(entries) => Ok(entries.to_vec()),
+            Sym::List(entries, _) => Ok(entries.to_vec()),
             Sym::Runs(cells) => self.run_lengths(cells),
             Sym::Const(value) => Ok(self.walk(value)?.map(|item| (Sym::Const(item), TRUE)).collect()),
             _ if sym.class() == Class::Set => {
@@ -154,12 +154,8 @@ impl Unfolder<'_> {
             Sym::Table(keys, parts) => {
                 self.ranks(key, keys)?.into_iter().map(|(rank, holds)| (parts[rank].clone(), holds)).collect()
             }
-            Sym::List(entries)
-                if let Some(Value::Int(at @ 0..)) = key.constant()
-                    && let Some(first) = entries.get(..=*at as usize)
-                    && first.iter().all(|entry| entry.1 == TRUE) =>
-            {
-                first[*at as usize..].to_vec()
+            Sym::List(entries, sure) if let Some(at) = key.constant().and_then(|key| Set::below(*sure).rank(key)) => {
+                vec![entries[at as usize].clone()]
             }
             _ => {
                 let (keys, slots) = self.slots(base)?;
@@ -237,7 +233,7 @@ impl Unfolder<'_> {
     pub(super) fn few_cases(&mut self, sym: &Sym) -> Unfolded<Option<Entries<Value>>> {
         match sym {
             Sym::Int(number) if !self.terms.is_narrow(number) => Ok(None),
-            Sym::List(_) | Sym::Runs(_) | Sym::Set(..) | Sym::Table(..) => Ok(None),
+            Sym::List(..) | Sym::Runs(_) | Sym::Set(..) | Sym::Table(..) => Ok(None),
             _ => match self.cases(sym) {
                 Err(Stop::Unsupported(..)) => Ok(None),
                 cases => cases.map(Some),

@@ -2,6 +2,7 @@
 
 use super::symbol::{Entries, Sym};
 use super::{Stop, Unfolded, Unfolder, unsupported};
+use crate::check::builtin::Builtin;
 use crate::check::tree::{Clause, Comprehension, Expr, Gather, Kind, Op, Operator, Pattern};
 use crate::eval::Fault;
 use crate::logic::terms::{FALSE, Prop, TRUE};
@@ -42,6 +43,12 @@ impl Unfolder<'_> {
             Kind::Op(Op::Binary(operator @ (Operator::In | Operator::NotIn)), sides) => {
                 let is_in = self.value(&sides[0]).and_then(|item| self.membership(&sides[1], &item))?;
                 Ok(if *operator == Operator::In { is_in } else { !is_in }.into())
+            }
+            Kind::Op(Op::Builtin(Builtin::Int), text)
+                if let Kind::Op(Op::Builtin(Builtin::Join), joined) = &text[0].kind
+                    && let [items] = &joined[..] =>
+            {
+                self.value(items).and_then(|items| self.joined_number(items))
             }
             Kind::Op(op, operands) => self.values_of(operands).and_then(|operands| self.operate(*op, &operands)),
             Kind::And(parts) | Kind::Or(parts) => {

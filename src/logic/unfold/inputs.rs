@@ -9,6 +9,9 @@ use crate::model::Model;
 use crate::model::domain::{Domain, Form, Kind};
 use crate::value::{Set, Value};
 
+/// About what the propositions for one value of an input take.
+const BYTES_A_VALUE: u64 = 200;
+
 /// How a value is made of inputs.
 enum Shape {
     /// An int of a range.
@@ -31,11 +34,14 @@ impl Unknowns {
         Ok((Unknowns(shapes), syms))
     }
 
-    /// The inputs of a variable; or with a key, only those of that entry of a table.
+    /// The inputs of a variable; or with a key, only those of that entry of a table or a list.
     pub fn atoms_of(&self, variable: usize, key: Option<&Value>) -> Vec<Atom> {
         match (&self.0[variable], key) {
             (Shape::Parts(Kind::Table(keys), parts), Some(key)) => {
                 keys.rank(key).map_or(Vec::new(), |rank| parts[rank as usize].atoms())
+            }
+            (Shape::Parts(Kind::List, parts), Some(key)) => {
+                Set::below(parts.len()).rank(key).map_or(Vec::new(), |rank| parts[rank as usize].atoms())
             }
             (shape, _) => shape.atoms(),
         }
@@ -60,6 +66,7 @@ impl Shape {
                 (Shape::Number(number.clone()), number.into())
             }
             Form::OneOf(set) => {
+                budget.afford(set.len().saturating_mul(BYTES_A_VALUE))?;
                 let ints: Option<Vec<i128>> = set.iter().map(|item| item.as_int().map(i128::from)).collect();
                 let values = ints.clone().unwrap_or_else(|| (0..set.len().into()).collect());
                 let atom = terms.input(values.iter().map(|value| value - values[0]).collect());

@@ -25,8 +25,8 @@ pub enum Sym {
     /// Just one of these, which are in order.
     Choice(Rc<[(Value, Prop)]>),
     Tuple(Rc<[Sym]>),
-    /// A list of the items whose conditions hold.
-    List(Rc<[(Sym, Prop)]>),
+    /// A list of the items whose conditions hold, of which the first so many are sure to.
+    List(Rc<[(Sym, Prop)]>, usize),
     /// Its possible members in order; and the items that it was made of, if all of them are there.
     Set(Rc<[(Value, Prop)]>, Option<Rc<[Sym]>>),
     Table(Set, Rc<[Sym]>),
@@ -79,7 +79,8 @@ impl Sym {
         entries.retain(|entry| entry.1 != FALSE);
         let sure = |(item, present): &(Sym, Prop)| item.constant().filter(|_| *present == TRUE).cloned();
         let values: Option<Vec<Value>> = entries.iter().map(sure).collect();
-        values.map_or_else(|| Sym::List(entries.into()), |values| Sym::Const(Value::list(values)))
+        let first_sure = entries.iter().take_while(|entry| entry.1 == TRUE).count();
+        values.map_or_else(|| Sym::List(entries.into(), first_sure), |values| Sym::Const(Value::list(values)))
     }
 
     pub fn full_list(items: Vec<Sym>) -> Sym {
@@ -120,7 +121,7 @@ impl Sym {
             Sym::Bool(_) => Class::Bool,
             Sym::Int(_) => Class::Int,
             Sym::Tuple(_) => Class::Tuple,
-            Sym::List(_) | Sym::Runs(_) => Class::List,
+            Sym::List(..) | Sym::Runs(_) => Class::List,
             Sym::Set(..) => Class::Set,
             Sym::Table(..) => Class::Table,
         }
@@ -185,7 +186,7 @@ impl Unfolder<'_> {
             }
             Sym::Tuple(parts) => self.combinations(parts, |values| Value::tuple(values.to_vec())),
             Sym::Table(keys, parts) => self.combinations(parts, |values| Value::table(keys.clone(), values.to_vec())),
-            Sym::List(_) | Sym::Runs(_) | Sym::Set(..) => {
+            Sym::List(..) | Sym::Runs(_) | Sym::Set(..) => {
                 let parts: Vec<Sym> = self.entries(sym)?.into_iter().flat_map(|(item, is)| [item, is.into()]).collect();
                 self.combinations(&parts, |values| {
                     let items =
