@@ -25,7 +25,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use crate::budget::{Account, Budget, Phase};
+use crate::budget::{Account, Budget, Limit, Phase};
 use crate::codegen::Engine;
 use crate::diagnostic::{Advice, Span};
 use crate::eval::{Fallible, Fault};
@@ -147,6 +147,7 @@ pub struct Logic<'a> {
     /// No solution has a better value than this.
     pub bound: Option<i64>,
     is_solved: bool,
+    stopped: Option<Limit>,
 }
 
 impl<'a> Logic<'a> {
@@ -159,12 +160,25 @@ impl<'a> Logic<'a> {
             _ => Some(Box::new(budget.enforce(|| race::Race::new(rules.clone()))?)),
         };
         budget.begin_search();
-        Ok(Logic { rules, finder, best: None, bound: None, is_solved: false })
+        Ok(Logic { rules, finder, best: None, bound: None, is_solved: false, stopped: None })
     }
 
     fn find(&mut self, question: &Question) -> Fallible<Option<Found>> {
-        self.rules.budget.enter(Phase::Searching);
-        self.finder.as_mut().map_or_else(|| Ok(Some(Found::new(self.rules.budget))), |finder| finder.find(question))
+        let budget = self.rules.budget;
+        budget.enter(Phase::Searching);
+        Ok(self.with_finder(|finder| finder.find(question))?.unwrap_or_else(|| Some(Found::new(budget))))
+    }
+
+    /// A limit may leave the finder with only some of its clauses, so it is never asked again.
+    fn with_finder<T>(&mut self, ask: impl FnOnce(&mut dyn Finder) -> Fallible<T>) -> Fallible<Option<T>> {
+        if let Some(limit) = self.stopped {
+            return Err(limit.into());
+        }
+        let outcome = self.finder.as_mut().map(|finder| self.rules.budget.enforce(|| ask(&mut **finder))).transpose();
+        if let Err(Fault::Limit(limit)) = outcome {
+            self.stopped = Some(limit);
+        }
+        outcome
     }
 
     /// Takes the solution that answers a question for the best so far. Says whether there is one, if that was found out.
@@ -197,7 +211,7 @@ impl<'a> Logic<'a> {
         self.bound = farthest.map(|farthest| farthest.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
         let mut leap = i128::MAX;
         while let Some((_, Some(best))) = self.best.clone() {
-            self.finder.iter_mut().try_for_each(|finder| finder.rule_out(better.reverse(), &best))?;
+            self.with_finder(|finder| finder.rule_out(better.reverse(), &best))?;
             let gap = best.as_int().zip(self.bound).map_or(0, |(best, bound)| i128::from(best.abs_diff(bound)));
             leap = leap.min(gap / 2);
             let Some(best) = best.as_int().filter(|_| leap > 0) else {

@@ -115,10 +115,16 @@ fn wide_numbers_are_encoded_exactly() {
         "x & 165 == y | 32",
         "x % (y + 2) == 1",
         "x << y > 3000",
+        "x * (x - 500 + y) < -9000",
+        "x in {5, 256, 1024, 4000}",
+        "y == 0 or get({0: y, 1: 2}, y * 2 ** 32 * 2 ** 32, 9) > y",
+        "y > 0 or get([y, 2], y * 2 ** 32 * 2 ** 32, 9) > x",
     ];
     let unknowns = "find x: -3..1100\nfind y: 0..2
         require x in {-3, -1, 0, 5, 15, 16, 33, 99, 100, 255, 256, 601, 700, 751, 999, 1000, 1008, 1009, 1024, 1100}";
     compare_each(unknowns, &rules);
+    let digits = "find a, b: list of 0..3 size 2";
+    compare_each(digits, &["a[0] * 4 + a[1] == b[0] * 4 + b[1]", "a[0] * 5 + a[1] == 9", "a[0] * 9 + a[1] * 2 == 11"]);
 }
 
 #[test]

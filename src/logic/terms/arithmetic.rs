@@ -6,11 +6,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{FALSE, Linear, Prop, Steps, TRUE, Terms};
+use super::{Atom, FALSE, Linear, Prop, Steps, TRUE, Terms};
 
 /// The greatest divisor whose remainders can be added as a narrow sum.
 const MOST_BASE: i128 = 256;
-/// The most pairs of values that one product of atoms is tabulated for.
+/// The base of long multiplication.
+const DIGIT: i128 = 16;
+/// The most pairs of values that a product is tabulated for.
 const MOST_PAIRS: usize = 4096;
 
 /// That the number with these steps is at least `value`.
@@ -89,6 +91,9 @@ impl Terms {
         if least > 0 || most < 0 || gap.constant % gap.stride() != 0 {
             return FALSE;
         }
+        if let Some(is_same) = self.equal_digits(a, b) {
+            return is_same;
+        }
         let halves = gap.halves();
         match gap.terms[..] {
             [] => TRUE,
@@ -112,6 +117,42 @@ impl Terms {
                 self.all(columns)
             }
         }
+    }
+
+    /// The terms of a number, least first, if they are several and each outweighs all those before it, as digits do.
+    fn digits_of(&self, number: &Linear) -> Option<Vec<(Atom, i128)>> {
+        let mut digits = number.terms.clone();
+        digits.sort_by_key(|digit| digit.1);
+        let mut below = 0;
+        for &(atom, weight) in &digits {
+            below = (weight > below).then(|| below + weight * self.greatest(atom))?;
+        }
+        (digits.len() > 1).then_some(digits)
+    }
+
+    /// A number in digits is compared digit by digit, with a constant or with another of the same weights.
+    fn equal_digits(&mut self, a: &Linear, b: &Linear) -> Option<Prop> {
+        let digits = self.digits_of(a)?;
+        let mut rest = b.constant - a.constant;
+        let mut others: Vec<Linear> = Vec::new();
+        if b.terms.is_empty() {
+            for &(_, weight) in digits.iter().rev() {
+                others.push(rest.div_euclid(weight).into());
+                rest = rest.rem_euclid(weight);
+            }
+            others.reverse();
+        } else {
+            let own = self
+                .digits_of(b)
+                .filter(|own| own.iter().map(|digit| digit.1).eq(digits.iter().map(|digit| digit.1)))?;
+            others.extend(own.iter().map(|digit| Linear::from(digit.0)));
+        }
+        if rest != 0 {
+            return None;
+        }
+        let tests: Vec<Prop> =
+            digits.iter().zip(&others).map(|(digit, other)| self.equal(&digit.0.into(), other)).collect();
+        Some(self.all(tests))
     }
 
     /// The base that leaves the least in the column, for how much it narrows the rest.
@@ -177,17 +218,28 @@ impl Terms {
             (_, (least, most)) if self.is_narrow(number) => ((most - least) / number.stride()) as usize + 1,
             _ => usize::MAX,
         };
-        let (large, small) = if size(a) >= size(b) { (a, b) } else { (b, a) };
-        let parts = match large.terms[..] {
-            _ if size(a).saturating_mul(size(b)) <= MOST_PAIRS => return self.tabulated_product(a, b),
-            [(atom, factor)] => {
-                let (quotient, remainder) = self.divide(&atom.into(), self.greatest(atom).isqrt() + 1);
-                let high = quotient.times(self.greatest(atom).isqrt() + 1);
-                [high.times(factor).shifted(large.constant), remainder.times(factor)]
-            }
-            _ => large.halves(),
-        };
-        Linear::sum(&parts.map(|part| self.product(&part, small)))
+        if size(a).saturating_mul(size(b)) <= MOST_PAIRS {
+            return self.tabulated_product(a, b);
+        }
+        let [(a_least, xs), (b_least, ys)] = [a, b].map(|number| self.in_digits(number));
+        let mut parts = vec![a.times(b_least), b.shifted(-b_least).times(a_least)];
+        for (i, x) in (0..).zip(&xs) {
+            parts.extend((0..).zip(&ys).map(|(j, y)| self.tabulated_product(x, y).times(DIGIT.pow(i + j))));
+        }
+        Linear::sum(&parts)
+    }
+
+    /// A number's least value, and the digits of how much more it is.
+    fn in_digits(&mut self, number: &Linear) -> (i128, Vec<Linear>) {
+        let (least, most) = self.range(number);
+        let mut rest = number.shifted(-least);
+        let mut digits = Vec::new();
+        for _ in 0..=(most - least).checked_ilog(DIGIT).unwrap_or(0) {
+            let (higher, digit) = self.divide(&rest, DIGIT);
+            digits.push(digit);
+            rest = higher;
+        }
+        (least, digits)
     }
 
     fn tabulated_product(&mut self, a: &Linear, b: &Linear) -> Linear {
@@ -215,7 +267,11 @@ impl Terms {
     /// The number of the one branch that holds.
     pub fn pick(&mut self, branches: &[(Prop, Linear)]) -> Linear {
         let mut common = branches[0].1.clone();
-        common.terms.retain(|term| branches.iter().all(|(_, number)| number.terms.binary_search(term).is_ok()));
+        for (_, number) in branches {
+            if number.terms != common.terms {
+                common.terms.retain(|term| number.terms.binary_search(term).is_ok());
+            }
+        }
         let rests: Vec<(Prop, Linear)> =
             branches.iter().map(|(holds, number)| (*holds, number.minus(&common))).collect();
         if rests.iter().all(|(_, rest)| self.is_narrow(rest)) {

@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::budget::tick;
 pub use linear::Linear;
 
 /// A node, or with the lowest bit set its negation.
@@ -139,6 +140,7 @@ impl Terms {
 
     fn add(&mut self, node: Node) -> Prop {
         self.work += 4;
+        tick(8);
         *self.numbers.entry(node).or_insert_with_key(|node| {
             self.nodes.push(node.clone());
             Prop(2 * (self.nodes.len() as u32 - 1))

@@ -135,40 +135,50 @@ impl Unfolder<'_> {
         Ok((Set::below(slots.len()), slots))
     }
 
-    /// The rank of each of the keys that `key` may be, with the condition for that.
-    fn ranks(&mut self, key: &Sym, keys: &Set) -> Unfolded<Entries<usize>> {
+    /// The rank of each of the keys that `key` may be, with the condition for that; and that it is one of them.
+    fn ranks(&mut self, key: &Sym, keys: &Set) -> Unfolded<(Entries<usize>, Prop)> {
+        let mut ranks = Vec::new();
         match self.cases(key) {
             Ok(cases) => {
-                Ok(cases.into_iter().filter_map(|(key, holds)| Some((keys.rank(&key)? as usize, holds))).collect())
+                let misses = cases.iter().filter(|(key, _)| !keys.contains(key)).map(|case| case.1);
+                let is_a_key = !self.terms.any(misses);
+                ranks.extend(cases.iter().filter_map(|(key, holds)| Some((keys.rank(key)? as usize, *holds))));
+                Ok((ranks, is_a_key))
             }
             Err(Stop::Unsupported(..)) => {
-                keys.iter().enumerate().map(|(rank, own)| Ok((rank, self.equal(key, &Sym::Const(own))?))).collect()
+                for (rank, own) in keys.iter().enumerate() {
+                    ranks.push((rank, self.equal(key, &Sym::Const(own))?));
+                }
+                let is_a_key = self.terms.any(ranks.iter().map(|rank| rank.1));
+                Ok((ranks, is_a_key))
             }
             Err(stop) => Err(stop),
         }
     }
 
-    /// What may be at a key, each with the condition for that; and that something is.
+    /// What may be at a key, each with the condition for that; and that one of those holds.
     pub(super) fn lookup(&mut self, base: &Sym, key: &Sym) -> Unfolded<(Entries<Sym>, Prop)> {
-        let found = match base {
+        match base {
             Sym::Table(keys, parts) => {
-                self.ranks(key, keys)?.into_iter().map(|(rank, holds)| (parts[rank].clone(), holds)).collect()
+                let (ranks, has_key) = self.ranks(key, keys)?;
+                Ok((ranks.into_iter().map(|(rank, holds)| (parts[rank].clone(), holds)).collect(), has_key))
             }
             Sym::List(entries, sure) if let Some(at) = key.constant().and_then(|key| Set::below(*sure).rank(key)) => {
-                vec![entries[at as usize].clone()]
+                Ok((vec![entries[at as usize].clone()], TRUE))
             }
             _ => {
                 let (keys, slots) = self.slots(base)?;
-                let ranks = self.ranks(key, &keys)?.into_iter();
-                ranks.map(|(rank, holds)| (slots[rank].0.clone(), self.terms.and(holds, slots[rank].1))).collect()
+                let (ranks, is_a_key) = self.ranks(key, &keys)?;
+                let mut found = Vec::new();
+                let mut misses = vec![!is_a_key];
+                for (rank, holds) in ranks {
+                    let (item, present) = slots[rank].clone();
+                    found.push((item, self.terms.and(holds, present)));
+                    misses.push(self.terms.and(holds, !present));
+                }
+                Ok((found, !self.terms.any(misses)))
             }
-        };
-        let found: Entries<Sym> = found;
-        let has_key = match base {
-            Sym::Table(keys, _) => self.contains(&Sym::Const(Value::Set(keys.clone())), key)?,
-            _ => self.terms.any(found.iter().map(|entry| entry.1)),
-        };
-        Ok((found, has_key))
+        }
     }
 
     pub(super) fn index(&mut self, base: &Sym, key: &Sym) -> Unfolded<Sym> {
@@ -184,7 +194,7 @@ impl Unfolder<'_> {
     pub(super) fn replaced(&mut self, base: &Sym, key: &Sym, value: &Sym) -> Unfolded<Sym> {
         let (keys, mut slots) = self.slots(base)?;
         let mut hits = Vec::new();
-        for (rank, holds) in self.ranks(key, &keys)? {
+        for (rank, holds) in self.ranks(key, &keys)?.0 {
             hits.push(self.terms.and(holds, slots[rank].1));
             slots[rank].0 = self.select(holds, value.clone(), slots[rank].0.clone())?;
         }

@@ -180,7 +180,7 @@ impl Unfolder<'_> {
                 |this| this.turn(&Pattern::Ignore, goes_on.into(), body),
                 |this| this.statement(&Effect::Break),
             )?;
-            unsure_turns += usize::from(self.guard != guard);
+            unsure_turns += usize::from(self.guard != guard || goes_on.constant().is_none());
         }
         unsupported("a `while` may take too many turns")
     }
