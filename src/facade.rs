@@ -23,13 +23,13 @@ pub struct Puzzle {
 #[non_exhaustive]
 pub enum Outcome {
     Solved(Solution),
-    /// Proved: no reachable state is a goal.
+    /// Proved: no reachable state is a goal, or a logic puzzle's rules clash.
     Unsolvable,
     /// A limit was reached first.
     Unknown,
 }
 
-/// A way from the start to a goal, found by the file's strategy.
+/// A way from the start to a goal, found by the file's strategy. That of a logic puzzle has only its `answer`.
 #[derive(Clone, Debug)]
 pub struct Solution {
     steps: Vec<String>,

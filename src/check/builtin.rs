@@ -271,6 +271,13 @@ pub(super) fn habit(name: &str, is_called: bool) -> Option<&'static str> {
         ("tuple" | "frozenset", true) => "lists and sets never change, so use `list(…)` or `set(…)`",
         ("dict", true) => "write `{key: value for …}`",
         ("combinations", true) => "write `subsets(items, {n})`",
+        ("alldifferent" | "all_different" | "alldiff" | "all_distinct" | "AllDifferent" | "Distinct", true) => {
+            "write `distinct([a, b, c])`, or for a table `distinct(values(t))`"
+        }
+        ("permutations" | "permutation", true) => {
+            "to seek an order, write `find order: list of items size n` and `require distinct(order)`"
+        }
+        ("implies", true) => "write `not a or b`",
         ("forall" | "exists", true) => "write `all(… for x in xs)` or `any(… for x in xs)`",
         _ => return None,
     })

@@ -20,6 +20,10 @@ impl Checker<'_> {
             let help = match builtin {
                 Set | List if arguments.is_empty() => "an empty set is `{}`, and an empty list `[]`".into(),
                 Distances => "write `distances(from, graph)`, or `distances(from, cells, steps)`".into(),
+                Distinct | Runs if arguments.len() > 1 => {
+                    let items = self.quote(arguments[0].span().to(arguments[arguments.len() - 1].span()));
+                    format!("put them in a list: `{}([{items}])`", builtin.name())
+                }
                 Count => "count conditions: `count(x == value for x in xs)`".into(),
                 _ => format!("write `{}`", builtin.usage()),
             };
@@ -63,6 +67,7 @@ impl Checker<'_> {
             }
             (Distinct | Runs, Type::Table(..)) => format!("write `{}(values({written}))`", builtin.name()),
             (Distinct, Type::Set(_)) => "a set has no item twice; give a list: `distinct([a, b, c])`".into(),
+            (Distinct, Type::Tuple(_)) => "give a list, in square brackets: `distinct([a, b, c])`".into(),
             (Runs, Type::Set(_)) => format!("say in which order to look: `runs([c in {written} for c in row])`"),
             (Group, _) => "give it pairs of a key and a value: `group((a, b) for (a, b, _) in roads)`".into(),
             (Distances, _) => {

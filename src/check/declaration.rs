@@ -152,13 +152,21 @@ impl<'a> Checker<'a> {
         let result = check(self);
         if let Some(span) = std::mem::replace(&mut self.body.state_read, before) {
             let help = match self.body.context {
-                Context::AnswerUnsolved => "without a solution there is no last state; use constants here",
-                _ if what == "a constant" => "for a value that follows the state, write `fn name() = …`",
+                Context::AnswerUnsolved => self.worded(
+                    "without a solution there is no last state; use constants here",
+                    "without a solution it has no value; use constants here",
+                ),
+                _ if what == "a constant" => self.worded(
+                    "for a value that follows the state, write `fn name() = …`",
+                    "for a value that follows from the unknowns, write `fn name() = …`",
+                ),
+                _ if self.find.is_some() => "build it from constants and params, and say the rest with `require`",
                 _ => "build it from constants and params",
             };
+            let read = self.worded("the state", "an unknown");
             self.report(
-                Diagnostic::new(Code::ReadsState, format!("{what} cannot depend on the state"))
-                    .label(span, "this reads the state")
+                Diagnostic::new(Code::ReadsState, format!("{what} cannot depend on {read}"))
+                    .label(span, format!("this reads {read}"))
                     .help(help),
             );
         }
@@ -418,9 +426,12 @@ impl<'a> Checker<'a> {
                 self.mention_symbol(name.span, &symbol);
                 return Some((index, symbol));
             }
-            Some(symbol @ Symbol { meaning: Meaning::State(_), .. }) => error
-                .label(symbol.span, "declared here")
-                .help("start it from a `param`, and set that; to check it, put `==` after `expect`"),
+            Some(symbol @ Symbol { meaning: Meaning::State(_), .. }) => {
+                error.label(symbol.span, "declared here").help(self.worded(
+                    "start it from a `param`, and set that; to check it, put `==` after `expect`",
+                    "compare it with a `param` in a rule, and set that; to check it, put `==` after `expect`",
+                ))
+            }
             Some(symbol) => error.label(symbol.span, "declared here").help("declare it with `param`"),
             None if self.ahead.contains_key(name.text.as_str()) || self.unknown.contains(name.text.as_str()) => {
                 self.unknown_name(&name.text, name.span, false);

@@ -51,7 +51,10 @@ impl<'a> Checker<'a> {
                         Some("list the texts: `{\"a\", \"b\"}`; or use a list of characters")
                     }
                     "cell" => Some("give the cells: `cells(board)` or `cells(rows, cols)`"),
-                    "grid" => Some("declare a table: `state name[c in cells(board)]: 0..9 = 0`"),
+                    "grid" => Some(self.worded(
+                        "declare a table: `state name[c in cells(board)]: 0..9 = 0`",
+                        "declare a table: `find name[c in cells(board)]: 0..9`",
+                    )),
                     "list" | "set" => Some("write `set of 0..9`, `list of 0..9 size 3` or `list of 0..9 max 3`"),
                     _ => None,
                 }
@@ -69,7 +72,8 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         if let Some(help) = advice {
-            let error = Diagnostic::new(Code::TypeMismatch, "a state variable needs a finite set of values");
+            let error =
+                Diagnostic::new(Code::TypeMismatch, format!("{} needs a finite set of values", self.a_variable()));
             return (self.refuse(error.label(values.span, "a type, not a set of values").help(help)).expr, Type::Error);
         }
         let values = self.constant("a domain", |this| this.expression(values));

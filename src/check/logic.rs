@@ -4,16 +4,28 @@ use super::scope::{Context, Meaning, Role};
 use super::tree::{Binder, Expr, Kind, Op, Rule, Variable};
 use super::types::Type;
 use super::{Checker, Typed};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::syntax::ast::{self, DeclarationKind};
+use crate::syntax::outside_any_block;
 
-/// The keyword of the first `find`.
-pub fn first_find(declarations: &[ast::Declaration]) -> Option<Span> {
-    let is_find = |declaration: &&ast::Declaration| matches!(declaration.kind, DeclarationKind::Find { .. });
-    declarations.iter().find(is_find).map(|declaration| declaration.keyword)
+/// The results that speak of no moves and no states.
+pub const LOGIC_RESULTS: [&str; 4] = ["solved", "unique", "solutions", "answer"];
+
+/// The keyword of the first `find`, even of one that could not be read.
+pub fn first_find(declarations: &[ast::Declaration], source: &Source) -> Option<Span> {
+    declarations.iter().map(|declaration| declaration.keyword).find(|&keyword| source.slice(keyword) == "find")
 }
 
 impl<'a> Checker<'a> {
+    /// Of two wordings, the one that suits this file.
+    pub(super) fn worded<T>(&self, with_moves: T, for_logic: T) -> T {
+        if self.find.is_some() { for_logic } else { with_moves }
+    }
+
+    pub(super) fn a_variable(&self) -> &'static str {
+        self.worded("a state variable", "an unknown")
+    }
+
     pub(super) fn unknown(&mut self, name: &'a ast::Name, index: Option<&'a ast::Binder>, domain: &'a ast::Domain) {
         let mut variable = self.code(Context::Expression, |this| {
             let (index, key) = index.map(|binder| this.table_index(binder)).unzip();
@@ -37,18 +49,16 @@ impl<'a> Checker<'a> {
     /// The index of a table of variables, and the type of its keys.
     pub(super) fn table_index(&mut self, binder: &'a ast::Binder) -> (Binder, Type) {
         let range = self.constant("a table's keys", |this| this.expression(&binder.range));
-        let key = self.set_item(&range, "the keys of a state table");
+        let key = self.set_item(&range, self.worded("the keys of a state table", "the keys of a table of unknowns"));
         let pattern = self.bind(&binder.pattern, &key, Role::Index, range.span());
         (Binder { pattern, range: range.expr, names: Vec::new() }, key)
     }
 
     pub(super) fn rule(&mut self, condition: &'a ast::Expr, name: Option<&String>, keyword: Span) {
         if self.find.is_none() {
+            // A line that could not be read may have been meant to declare the unknowns.
             if !self.has_syntax_errors {
-                let help = "put it between the braces of a `move`; if it is there, a `}` above it is one too many. \
-                            For a rule of a logic puzzle, declare the unknowns with `find`";
-                let error = Diagnostic::new(Code::Misplaced, "`require` can stand only inside a move or a function");
-                self.report(error.label(keyword, "outside any block").help(help));
+                self.report(outside_any_block("require", keyword));
             }
             return;
         }
@@ -89,6 +99,11 @@ impl<'a> Checker<'a> {
     pub(super) fn refuse_assert(&mut self, read: Span) {
         let error = Diagnostic::new(Code::Misplaced, "an `assert` cannot read an unknown");
         self.report(error.label(read, "its value is still to be found").help("write `require` to make it a rule"));
+    }
+
+    /// Of the name of a result.
+    pub(super) fn has_result(&self, name: &str) -> bool {
+        self.find.is_none() || LOGIC_RESULTS.contains(&name)
     }
 
     pub(super) fn result_without_moves(&mut self, name: &str, span: Span) -> Typed {

@@ -35,6 +35,7 @@ use crate::syntax::ast;
 use crate::value::Value;
 use gather::Gathered;
 pub use gather::{Asked, Extras};
+pub use logic::LOGIC_RESULTS;
 use scope::{Body, Symbol};
 pub use scope::{Mention, Role};
 use tree::{Expr, Kind, Program};
@@ -163,7 +164,7 @@ impl<'a> Checker<'a> {
             program: Program::new(source.clone()),
             errors: Vec::new(),
             has_syntax_errors: false,
-            find: logic::first_find(declarations),
+            find: logic::first_find(declarations, source),
             symbols: FxHashMap::default(),
             ahead: scope::names_declared(declarations),
             moves: FxHashMap::default(),

@@ -34,6 +34,9 @@ impl<'a> Checker<'a> {
 
     /// A puzzle seeks one thing, and pz picks the strategy for all but the least cost.
     pub(super) fn refuse_mixed_aims(&mut self) {
+        if self.find.is_some() {
+            return;
+        }
         let (program, single) = (&self.program, |keyword| self.singles.get(keyword).copied());
         let (objective, search) =
             (program.objective.as_ref().map(|objective| objective.keyword), program.search.and(single("search")));

@@ -39,6 +39,7 @@ pub enum Role {
     Param,
     Input,
     State,
+    Unknown,
     Function,
     Proc,
     Move,
@@ -57,7 +58,7 @@ impl Role {
     pub fn is_top_level(self) -> bool {
         use Role::*;
         match self {
-            Const | Param | Input | State | Function | Proc | Move | Enum | EnumValue => true,
+            Const | Param | Input | State | Unknown | Function | Proc | Move | Enum | EnumValue => true,
             Local | Parameter | MoveParameter | LoopVariable | Index | BuiltIn | Result => false,
         }
     }
@@ -70,6 +71,7 @@ impl std::fmt::Display for Role {
             Role::Param => "param",
             Role::Input => "input",
             Role::State => "state",
+            Role::Unknown => "unknown",
             Role::Function => "fn",
             Role::Proc => "proc",
             Role::Move => "move",
@@ -177,7 +179,7 @@ impl<'a> Checker<'a> {
             Meaning::Global(index) if self.program.globals[index].is_input => Role::Input,
             Meaning::Global(index) if self.program.globals[index].format.is_some() => Role::Param,
             Meaning::Global(_) | Meaning::Broken => Role::Const,
-            Meaning::State(_) => Role::State,
+            Meaning::State(_) => self.worded(Role::State, Role::Unknown),
             Meaning::Function(index) if self.functions[index].syntax.is_proc => Role::Proc,
             Meaning::Function(_) => Role::Function,
             Meaning::Enum(_) => Role::Enum,
@@ -218,7 +220,8 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 let role = self.role_of(&symbol);
-                if matches!(role, Role::Const | Role::Param | Role::Function | Role::Proc | Role::State) {
+                if matches!(role, Role::Const | Role::Param | Role::Function | Role::Proc | Role::State | Role::Unknown)
+                {
                     self.usage.declare(name, role);
                 }
                 self.mention_symbol(name.span, &symbol);
@@ -287,8 +290,9 @@ impl<'a> Checker<'a> {
                 if role == Role::Local { &help } else { "give one of them another name" },
             );
         } else if let Some(&Symbol { meaning: Meaning::State(_), span, .. }) = self.symbol(&name.text) {
-            let error = Diagnostic::new(Code::DuplicateName, format!("`{}` is already a state variable", name.text));
-            let help = if role == Role::Local {
+            let error =
+                Diagnostic::new(Code::DuplicateName, format!("`{}` is already {}", name.text, self.a_variable()));
+            let help = if role == Role::Local && self.find.is_none() {
                 "to change the state, drop `let`; or choose another name"
             } else {
                 "choose another name"
@@ -368,7 +372,7 @@ impl<'a> Checker<'a> {
 
     /// `steps` and its kin, where they have a meaning.
     fn result(&mut self, name: &str, span: Span) -> Option<Typed> {
-        use ResultName::{Answer, Cost, DeadEnds, Gain, Path, Reached, Solutions, Solved, SolvedAnswer, Steps, Unique};
+        use ResultName::{Answer, Cost, DeadEnds, Gain, Path, Reached, Solved, SolvedAnswer, Steps, Unique};
         let &(_, result) = RESULTS.iter().find(|(known, _)| *known == name)?;
         let is_offered = match self.body.context {
             Context::Expect => true,
@@ -380,7 +384,7 @@ impl<'a> Checker<'a> {
         if !is_offered || matches!(result, Gain | DeadEnds | Reached | Unique) && self.ahead.contains_key(name) {
             return None;
         }
-        if self.find.is_some() && !matches!(result, Solutions | Unique | Solved | Answer) {
+        if !self.has_result(name) {
             return (!self.ahead.contains_key(name)).then(|| self.result_without_moves(name, span));
         }
         if let Some(&declared) = self.ahead.get(name) {
@@ -449,6 +453,7 @@ impl<'a> Checker<'a> {
         own.sort_unstable();
         let results = RESULTS
             .iter()
+            .filter(|(name, _)| self.has_result(name))
             .map(|(name, _)| *name)
             .filter(|_| matches!(self.body.context, Context::Answer | Context::Expect));
         let builtins: Vec<&str> = match is_called {
@@ -458,13 +463,13 @@ impl<'a> Checker<'a> {
             }
         };
         let locals = self.body.locals.iter().rev().map(|local| local.name);
-        if self.means_the_start(name) {
+        if self.means_the_start(name) && self.find.is_none() {
             "`start.x` is the state variable `x` at the start".into()
         } else if let Some(help) = builtin::habit(name, is_called) {
             help.into()
-        } else if RESULTS.iter().any(|(result, _)| *result == name) && !is_called {
+        } else if RESULTS.iter().any(|(result, _)| *result == name) && self.has_result(name) && !is_called {
             match self.body.context {
-                _ if matches!(name, "reached" | "dead_ends") => {
+                _ if matches!(name, "reached" | "dead_ends" | "unique" | "solutions") => {
                     format!("`{name}` has a value only in `answer` and `expect`")
                 }
                 _ if matches!(name, "solved" | "answer") => format!("`{name}` has a value only in a test's `expect`"),
@@ -484,7 +489,10 @@ impl<'a> Checker<'a> {
         } else if is_called {
             "declare it above with `fn`".into()
         } else {
-            "declare it above with `const`, `param` or `state`, or in a block with `let`".into()
+            format!(
+                "declare it above with `const`, `param` or `{}`, or in a block with `let`",
+                self.worded("state", "find")
+            )
         }
     }
 }

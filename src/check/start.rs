@@ -14,6 +14,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn at_the_start(&mut self, variable: &Name, span: Span) -> Typed {
+        if self.find.is_some() {
+            return self.result_without_moves("start", span);
+        }
         let symbol = self.symbol(&variable.text).cloned();
         match symbol.as_ref().map(|symbol| (symbol, &symbol.meaning)) {
             Some((symbol, &Meaning::State(index))) => {

@@ -118,6 +118,9 @@ impl<'a> Checker<'a> {
             _ if !STATEMENT_KEYWORDS.contains(&keyword) => {
                 ("a function", "a function changes nothing: declare it with `proc`".into())
             }
+            _ if self.find.is_some() && keyword == "require" => {
+                ("a function", "return the condition, and `require` the call outside the function".into())
+            }
             _ => ("a function", format!("return the value, and `{keyword}` it in the move")),
         };
         let error = Diagnostic::new(Code::Misplaced, format!("`{keyword}` cannot stand in {place}"));
@@ -252,6 +255,11 @@ impl<'a> Checker<'a> {
             (Some(slot), _) => return Some((Root::Local(slot), self.name(name, span).ty)),
             (None, Some(symbol)) => match symbol.meaning {
                 Meaning::Broken => return None,
+                Meaning::State(_) if self.find.is_some() => (
+                    symbol.span,
+                    format!("the unknown `{name}` cannot be assigned"),
+                    "say with `require` what its value must be, or copy it with `let`",
+                ),
                 Meaning::State(_) if self.body.context == Context::Function => (
                     symbol.span,
                     "a function cannot change the state".into(),
@@ -263,7 +271,11 @@ impl<'a> Checker<'a> {
                 }
                 _ => {
                     let message = format!("the {} `{name}` cannot be assigned", self.role_of(&symbol));
-                    (symbol.span, message, "declare it with `state` if moves change it, or copy it with `let`")
+                    let help = self.worded(
+                        "declare it with `state` if moves change it, or copy it with `let`",
+                        "copy it with `let`",
+                    );
+                    (symbol.span, message, help)
                 }
             },
             (None, None) => {
@@ -273,10 +285,11 @@ impl<'a> Checker<'a> {
                     error.code == Code::UnknownName
                         && !error.help.as_ref().is_some_and(|help| help.starts_with("did you"))
                 };
+                let or_state = self.worded(", or declare it above with `state`", "");
                 if let Some(error) = self.errors.get_mut(errors).filter(is_vague) {
                     error.help = Some(match name.as_str() {
                         "cost" | "say" | "gain" => format!("write `{name} value`, without `=`"),
-                        _ => format!("write `let {name} = …` for a local, or declare it above with `state`"),
+                        _ => format!("write `let {name} = …` for a local{or_state}"),
                     });
                 }
                 return None;

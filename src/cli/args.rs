@@ -39,7 +39,7 @@ const COMPLETIONS_EXAMPLES: &str = "\
 Example, for ~/.bashrc:
   source <(pz completions bash)";
 
-/// Finds the shortest solution of a puzzle, or proves that there is none.
+/// Finds the best solution of a puzzle, or proves that there is none.
 #[derive(Parser)]
 #[command(name = "pz", version, after_help = TO_BEGIN)]
 pub struct Arguments {

@@ -7,14 +7,19 @@ use bytesize::ByteSize;
 use super::args::{Instances, Storage, Tuning};
 use super::console::{Console, Status, screen};
 use super::{files, progress};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, Limit, Limits};
 use crate::check::{Asked, tree::Aim};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::report::text::{self, UNSURE};
 use crate::report::{html, json, logic, table};
-use crate::run::{Case, Command, Failure, Instance, Options, Progress, SoFar, Solver, for_each_case};
+use crate::run::{
+    Case, Command, Failure, Instance, Options, Progress, SoFar, Solver, for_each_case, refusal_for_logic,
+};
 use crate::spill::Question;
 use crate::words::counted;
+
+const ABOUT_FIND: &str = "note: this file has no moves and over a million starts, which pz tries one by one; \
+    declare the variables with `find` and the conditions with `require`, and it can rule out many at once";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -100,6 +105,9 @@ impl<'a> Job<'a> {
             Err(error) => return console.report(&error),
         };
         options.place = site.place();
+        if let Some(error) = refusal_for_logic(&program, command, &options) {
+            return console.report(&error);
+        }
         let single = self.single.or(site.option());
         let (json, side_by_side) = (console.json, !self.is_streamed && single.is_none());
         let outcome = progress::watching(&options.limits, |watch| {
@@ -125,13 +133,18 @@ impl<'a> Job<'a> {
                 let mut so_far = None;
                 let outcome = case.model(&budget).and_then(|model| {
                     let instance = Instance { model: &model, budget: &budget };
+                    if self.mode != Mode::Levels && instance.is_logic_in_disguise() {
+                        console.remark_once(ABOUT_FIND);
+                    }
                     let mut solver = match self.mode {
                         // There may be far too many starts to list.
                         Mode::Levels => Solver::without_starts(instance, command, options)?,
                         _ => Solver::new(instance, command, options)?,
                     };
                     let outcome = site.run(&mut solver, &mut console, |solver, console| answer(solver, case, console));
-                    so_far = solver.so_far().map(|best| self.best_so_far(instance, &best));
+                    if let (Err(Failure::Limit(_)), Some(best)) = (&outcome, solver.so_far()) {
+                        so_far = Some(best_so_far(instance, &best));
+                    }
                     let remarks = solver.remarks();
                     remarks.warnings.iter().for_each(|warning| console.remark_once(warning));
                     remarks.repeated_choice.iter().for_each(|warning| console.report(warning));
@@ -163,14 +176,6 @@ impl<'a> Job<'a> {
         if options.limits.cancel.load(Relaxed) {
             console.raise(Status::Interrupted);
         }
-    }
-
-    /// The best solution of a logic puzzle that a limit has stopped: as text, and as fields of the JSON.
-    fn best_so_far(&self, instance: Instance, best: &SoFar) -> (String, serde_json::Value) {
-        // The instance's own budget is spent.
-        let budget = Budget::new(instance.budget.limits().clone());
-        let picture = logic::picture(Instance { budget: &budget, ..instance }, &best.state, screen());
-        (logic::so_far(instance, best) + &picture.unwrap_or_default(), logic::so_far_json(instance.model, best))
     }
 
     fn fail(
@@ -210,6 +215,14 @@ impl<'a> Job<'a> {
     }
 }
 
+/// The best solution of a logic puzzle that a limit has stopped: as text, and as fields of the JSON.
+fn best_so_far(instance: Instance, best: &SoFar) -> (String, serde_json::Value) {
+    // The instance's own budget is spent, or cancelled.
+    let budget = Budget::new(Limits { cancel: Default::default(), ..instance.budget.limits().clone() });
+    let picture = logic::picture(Instance { budget: &budget, ..instance }, &best.state, screen());
+    (logic::so_far(instance, best) + &picture.unwrap_or_default(), logic::so_far_json(instance.model, best))
+}
+
 pub fn name_of(case: &Case) -> String {
     case.name.clone().unwrap_or_else(|| format!("instance {}", case.number))
 }
@@ -223,12 +236,18 @@ fn heading(title: Option<&str>, case: &Case, is_batch: bool) -> String {
 
 pub fn stats(solver: &Solver, options: &Options) -> Vec<String> {
     let (budget, used) = (solver.budget, &solver.model.layout.used);
+    let visited = match solver.model.program.is_logic() {
+        true => counted(budget.states(), "candidate"),
+        false => format!("{}, to depth {}", counted(budget.states(), "state"), budget.depth()),
+    };
     let mut lines = vec![
-        format!("visited: {}, to depth {}", counted(budget.states(), "state"), budget.depth()),
+        format!("visited: {visited}"),
         format!("time: {:.3} s, with up to {}", budget.elapsed().as_secs_f64(), counted(options.threads, "thread")),
         format!("memory: {}", ByteSize(budget.peak_bytes())),
-        format!("state: {} in {}", counted(used.iter().sum::<u32>(), "bit"), counted(used.len(), "word")),
     ];
+    if !solver.model.program.is_logic() {
+        lines.push(format!("state: {} in {}", counted(used.iter().sum::<u32>(), "bit"), counted(used.len(), "word")));
+    }
     lines.extend(solver.remarks().stats);
     lines
 }

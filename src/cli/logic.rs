@@ -46,18 +46,17 @@ impl Printer<'_> {
 
     fn text(&self, solver: &mut Solver, verdict: &Verdict, console: &mut Console) -> Result<(), Failure> {
         let instance = solver.instance;
-        let program = &instance.model.program;
         match verdict.solution() {
             Some(solution) => {
-                console.print(
-                    logic::solved(instance, solution) + &logic::picture(instance, &solution.start, screen())? + "\n",
-                );
+                let picture = logic::picture(instance, &solution.start, screen())?;
+                console.print(format!("{}{picture}\n", logic::solved(instance, solution)));
+                console.print(own_answer(solver, verdict)?);
                 console.print(logic::uniqueness(instance.model, solution, &solver.uniqueness(solution)?) + "\n");
             }
-            None => console.print(logic::no_solution(instance.model, &solver.clash()?, screen())),
-        }
-        if program.answer.is_some() {
-            console.print(text::answer(&program.enums.text(&solver.answer_to(verdict)?)));
+            None => {
+                let answer = own_answer(solver, verdict)?;
+                console.print(logic::no_solution(instance.model, &solver.clash()?, screen()) + &answer);
+            }
         }
         Ok(())
     }
@@ -78,4 +77,13 @@ impl Printer<'_> {
             Ok(())
         })
     }
+}
+
+/// The line of the file's `answer`, if it has one. Ask for it first: uniqueness and a clash may use up the limits.
+fn own_answer(solver: &mut Solver, verdict: &Verdict) -> Result<String, Failure> {
+    let program = &solver.instance.model.program;
+    if program.answer.is_none() {
+        return Ok(String::new());
+    }
+    Ok(text::answer(&program.enums.text(&solver.answer_to(verdict)?)))
 }

@@ -8,7 +8,7 @@ use super::document::Document;
 use super::hover::RESULTS;
 use crate::check::builtin::{Builtin, VALUES};
 use crate::check::tree::{COLOURS, SHAPES};
-use crate::check::{Mention, Role};
+use crate::check::{LOGIC_RESULTS, Mention, Role};
 use crate::diagnostic::{Source, Span};
 use crate::syntax::ast::{Declaration, DeclarationKind};
 use crate::syntax::tokens::{Token, TokenKind, scan};
@@ -48,7 +48,9 @@ pub fn at(document: &Document, offset: usize) -> Vec<CompletionItem> {
         items.extend(COLOURS.into_iter().chain(SHAPES).map(|word| item(word, ItemKind::EnumMember)));
     }
     if matches!(current.map(|declaration| declaration.keyword.of(text)), Some("answer" | "test")) {
-        items.extend(RESULTS.map(|(name, about)| described(name, ItemKind::Variable, about)));
+        let is_logic = document.checked().mentions.iter().any(|mention| mention.role == Role::Unknown);
+        let results = RESULTS.into_iter().filter(|(name, _)| !is_logic || LOGIC_RESULTS.contains(name));
+        items.extend(results.map(|(name, about)| described(name, ItemKind::Variable, about)));
     }
     items.extend(built_in_words());
     // The first of a name is the one that hides the others.

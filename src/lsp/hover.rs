@@ -9,14 +9,15 @@ use crate::check::{Mention, Role};
 use crate::diagnostic::Source;
 
 /// What an `answer` or an `expect` may ask about.
-pub const RESULTS: [(&str, &str); 12] = [
+pub const RESULTS: [(&str, &str); 13] = [
     ("steps", "How many moves the solution has."),
     ("cost", "What the solution's moves cost together."),
     ("path", "The text of each step of the solution."),
     ("states", "How many states can be reached."),
     ("depth", "How many steps away the farthest state is."),
     ("goals", "How many of the states that can be reached are goals."),
-    ("solutions", "How many sequences of moves reach a goal at the least cost."),
+    ("solutions", "How many best solutions there are: sequences of moves, or values for the unknowns."),
+    ("unique", "Whether there is exactly one best solution."),
     ("solved", "Whether there is a solution."),
     ("gain", "What the solution's moves gain together."),
     ("dead_ends", "How many of the states that can be reached lead to no goal."),
@@ -63,6 +64,7 @@ fn declaration(document: &Document, mention: &Mention, ty: &str) -> String {
         }
         Role::Const | Role::Param | Role::Input if let Some(value) = value() => format!("{role} {name}{ty} = {value}"),
         Role::Const | Role::Param | Role::Input | Role::State | Role::Move | Role::Enum => format!("{role} {name}{ty}"),
+        Role::Unknown => format!("find {name}{ty}"),
         _ => format!("{name}{ty}  # {role}"),
     }
 }

@@ -15,6 +15,8 @@ use crate::words::{counted, grouped};
 
 /// Of the places where two solutions differ, and of the values of one part's loops, so many are named.
 const MOST_NAMED: usize = 6;
+/// The label of a part that there is nothing to say of. A drawing only underlines it.
+const NAMELESS: &str = "this rule";
 
 /// `Solved`, with the objective's value.
 pub fn solved(instance: Instance, solution: &Solution) -> String {
@@ -98,7 +100,7 @@ pub fn clash_labels(model: &Model, clash: &Clash) -> Vec<(Span, String)> {
             (Some(name), true) => name.clone(),
             (Some(name), false) => format!("{name}, with {values}"),
             (None, false) => format!("with {values}"),
-            (None, true) => "this rule".into(),
+            (None, true) => NAMELESS.into(),
         };
         (same[0].span, one_line(&text))
     };
@@ -117,15 +119,18 @@ pub fn clash_summary(clash: &Clash) -> String {
 pub fn clash_drawing(model: &Model, clash: &Clash, style: Style) -> String {
     let mut drawing = Diagnostic::new(Code::RulesClash, clash_summary(clash));
     for (span, text) in clash_labels(model, clash) {
-        drawing = drawing.label(span, text);
+        drawing = drawing.label(span, if text == NAMELESS { "" } else { &text });
     }
-    // Its first line names the code, and this is no error.
+    // The first two lines have the code and the summary, and this is no error.
     let drawn = drawing.within(&model.program.source).render(style);
-    drawn.split_once('\n').map_or("", |(_, rest)| rest).trim_end().to_owned() + "\n"
+    drawn.splitn(3, '\n').nth(2).unwrap_or_default().trim_end().to_owned() + "\n"
 }
 
 pub fn no_solution(model: &Model, clash: &Clash, screen: Screen) -> String {
-    format!("{BAD}No solution{BAD:#}.\n{}", clash_drawing(model, clash, Style { colour: true, width: screen.width }))
+    let is_a_domain = |part: &Culprit| model.program.variables.iter().any(|variable| variable.domain_span == part.span);
+    let why = if clash.parts.iter().any(is_a_domain) { "a domain is empty".into() } else { clash_summary(clash) };
+    let drawing = clash_drawing(model, clash, Style { colour: true, width: screen.width });
+    format!("{BAD}No solution{BAD:#}: {why}.\n\n{drawing}")
 }
 
 pub fn so_far(instance: Instance, so_far: &SoFar) -> String {
@@ -158,7 +163,7 @@ pub fn clash_json(model: &Model, clash: &Clash, answer: &Value) -> Json {
         json!({"file": file, "line": line, "column": column, "name": part.name, "with": Json::Object(with.collect())})
     };
     json!({
-        "status": "unsolvable", "answer": value(answer, &program.enums), "unique": false,
+        "status": "unsolvable", "answer": value(answer, &program.enums), "proof": "clash", "unique": false,
         "clash": clash.parts.iter().map(part).collect::<Json>(), "clash_is_least": clash.is_least,
     })
 }

@@ -45,6 +45,10 @@ impl Override {
                 .label(program.globals[global].span, "this is a `const`")
                 .help("declare it with `param`")
                 .within(&program.source)),
+            None if program.is_logic() && program.variables.iter().any(|variable| variable.name == name) => Err(error
+                .label(Span::new(0, name.len()), "its value is still to be found")
+                .help("to fix its value, add a rule")
+                .command_line_help(format!("to fix its value, give `--goal '{name} == …'`"))),
             None => {
                 let help = match params().next() {
                     None => "it has none: declare one with `param`".into(),

@@ -22,13 +22,13 @@ impl Instance<'_> {
     }
 
     pub fn poll(&self) -> Result<(), Failure> {
-        self.budget.poll().map_err(|limit| Failure::limit(limit, self.budget))
+        self.budget.poll().map_err(|limit| self.failure(Fault::Limit(limit)))
     }
 
     /// Holds the wording of a result to the limits.
     pub fn printing<T>(&self, print: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
         self.budget.enter(Phase::Printing);
-        self.budget.enforce(|| Ok(print())).map_err(|limit| Failure::limit(limit, self.budget))?
+        self.budget.enforce(|| Ok(print())).map_err(|fault| self.failure(fault))?
     }
 
     pub(super) fn solution_from(&self, start: &[u64], steps: Vec<Played>) -> Result<Solution, Failure> {

@@ -36,6 +36,7 @@ impl<'a> Solver<'a> {
                 self.logic.insert(logic.map_err(|fault| instance.failure(fault))?)
             }
         };
+        instance.budget.set_activity("searching");
         let mut outcome = ask(logic);
         if logic.is_faulty() {
             let error = Diagnostic::new(Code::Internal, "the evaluator does not confirm a solution of the rules");
@@ -66,8 +67,9 @@ impl<'a> Solver<'a> {
         if let Some((_, known)) = self.uniqueness.as_ref().filter(|(state, _)| *state == solution.start) {
             return Ok(known.clone());
         }
-        if self.count == Some(1u8.into()) {
-            return Ok(Uniqueness::Unique);
+        if self.count.is_some() {
+            let other = self.two_solutions.chunks_exact(solution.start.len()).find(|&other| other != solution.start);
+            return Ok(other.map_or(Uniqueness::Unique, |other| Uniqueness::Shared(other.to_vec())));
         }
         let uniqueness = match self.with_logic(|logic| logic.rival(&solution.start)) {
             Ok(rival) => rival.map_or(Uniqueness::Unique, Uniqueness::Shared),
@@ -95,7 +97,9 @@ impl<'a> Solver<'a> {
     }
 
     pub(super) fn count_logic(&mut self) -> Result<BigUint, Failure> {
-        Ok(self.with_logic(|logic| logic.all(0))?.count.into())
+        let found = self.with_logic(|logic| logic.all(2))?;
+        self.two_solutions = found.states;
+        Ok(found.count.into())
     }
 
     /// In the order of their values.
@@ -106,6 +110,7 @@ impl<'a> Solver<'a> {
         let found = self.with_logic(|logic| logic.all(u64::MAX))?;
         self.count = Some(found.count.into());
         let layout = &self.instance.model.layout;
+        self.two_solutions = found.states.iter().take(2 * layout.width()).copied().collect();
         let mut states: Vec<&[u64]> = found.states.chunks_exact(layout.width()).collect();
         self.printing(|| {
             crate::value::sort(&mut states, |a, b| layout.values(a).cmp(layout.values(b)));

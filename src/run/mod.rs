@@ -47,8 +47,8 @@ pub use instance::Instance;
 #[cfg(not(target_family = "wasm"))]
 pub use large::Site;
 pub use logic::{SoFar, Uniqueness};
-pub use plan::Command;
 use plan::Plan;
+pub use plan::{Command, refusal_for_logic};
 pub use survey::ToGoal;
 pub use test::{check_defaults, run_test, run_test_on};
 pub use verdict::{Explored, Idle, Outcome, Proof, Solution, Verdict};
@@ -124,6 +124,8 @@ pub struct Solver<'a> {
     explored: Option<Arc<Explored>>,
     survey: Option<Arc<survey::Survey>>,
     logic: Option<crate::logic::Logic<'a>>,
+    /// Once a logic puzzle's solutions are counted: two of them, end to end, or as many as there are.
+    two_solutions: Vec<u64>,
     /// Of the solution that it was last asked of.
     uniqueness: Option<(Vec<u64>, Uniqueness)>,
     remarks: Remarks,
@@ -157,6 +159,7 @@ impl<'a> Solver<'a> {
             explored: None,
             survey: None,
             logic: None,
+            two_solutions: Vec::new(),
             uniqueness: None,
             remarks: Remarks::default(),
             #[cfg(not(target_family = "wasm"))]

@@ -80,10 +80,9 @@ pub struct Plan {
 impl Plan {
     pub fn new(instance: Instance, command: Command, options: &Options) -> Result<Plan, Diagnostic> {
         let program = &*instance.model.program;
-        if let Aim::Logic(find) = program.aim {
-            let refused = refusal_for_logic(command, options);
-            let error = refused.map(|error| error.label(find, "this makes it a logic puzzle").within(&program.source));
-            return error.map_or(Ok(Plan { method: Method::Logic, strategy: Strategy::Dfs }), Err);
+        if program.is_logic() {
+            let plan = Plan { method: Method::Logic, strategy: Strategy::Dfs };
+            return refusal_for_logic(program, command, options).map_or(Ok(plan), Err);
         }
         let refused =
             |branches| needs(instance, command, branches).into_iter().find_map(|need| refusal(need, program, options));
@@ -180,7 +179,10 @@ fn refusal(need: Need, program: &Program, options: &Options) -> Option<Diagnosti
     })
 }
 
-fn refusal_for_logic(command: Command, options: &Options) -> Option<Diagnostic> {
+/// It holds for every instance, so a front end may ask before it reads any.
+pub fn refusal_for_logic(program: &Program, command: Command, options: &Options) -> Option<Diagnostic> {
+    let Aim::Logic(find) = program.aim else { return None };
+    let placed = |error: Diagnostic| error.label(find, "this makes it a logic puzzle").within(&program.source);
     let (what, help) = match command {
         Command::Explore | Command::Draw | Command::ToGoal => {
             ("states to explore", "`pz solve --count` counts its solutions, and `--all` lists them")
@@ -189,7 +191,7 @@ fn refusal_for_logic(command: Command, options: &Options) -> Option<Diagnostic> 
         Command::Look => ("moves to play or to verify", "to try some values, run `pz solve` with `--goal 'x == 3'`"),
         _ if options.place == Place::Site => {
             let error = Diagnostic::new(Code::NeedsMemory, "a logic puzzle cannot run with `--spill` or `--hosts`");
-            return Some(error.help("leave those options out"));
+            return Some(placed(error.help("leave those options out")));
         }
         _ if !matches!(options.strategy, Choice::File | Choice::Auto) => {
             ("strategy to choose", "leave out `--search` and `--weight`")
@@ -197,7 +199,7 @@ fn refusal_for_logic(command: Command, options: &Options) -> Option<Diagnostic> 
         _ => return None,
     };
     let error = Diagnostic::new(Code::Misplaced, format!("a logic puzzle has no {what}"));
-    Some(error.help("solve it instead").command_line_help(help))
+    Some(placed(error.help("solve it instead").command_line_help(help)))
 }
 
 pub fn no_goal(program: &Program) -> Diagnostic {

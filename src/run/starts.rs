@@ -13,6 +13,27 @@ use crate::model::Validity;
 /// How long `play` looks for a start that can be solved, unless it is given a limit.
 const TIME_TO_CHOOSE: Duration = Duration::from_secs(5);
 
+/// With no moves and so many starts, a file is better written with `find`.
+const MANY_STARTS: usize = 1_000_000;
+
+impl Instance<'_> {
+    /// Whether it seeks a solution among its starts alone, and has too many to try one by one.
+    pub fn is_logic_in_disguise(&self) -> bool {
+        let Instance { model, budget } = *self;
+        if !model.program.moves.is_empty() || !model.has_choice_of_start() {
+            return false;
+        }
+        budget.enter(Phase::Starts);
+        let mut starts = 0;
+        let listed = model.each_start(budget, |_| {
+            starts += 1;
+            Ok(if starts <= MANY_STARTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        });
+        // The solver meets the same fault, and reports it.
+        listed.is_ok() && starts > MANY_STARTS
+    }
+}
+
 impl<'a> Solver<'a> {
     /// A solver for the best solution from any start.
     pub fn new(instance: Instance<'a>, command: Command, options: &'a Options) -> Result<Self, Failure> {

@@ -9,6 +9,16 @@ pub fn foreign(span: Span, message: &str, help: &str) -> Option<Diagnostic> {
     Some(Diagnostic::new(Code::ForeignSyntax, message).label(span, "not pz syntax").help(help))
 }
 
+/// The error for a statement's keyword at the top of a file.
+pub fn outside_any_block(keyword: &str, span: Span) -> Diagnostic {
+    let for_logic = if keyword == "require" { "; for a logic puzzle, declare the unknowns with `find`" } else { "" };
+    Diagnostic::new(Code::Misplaced, format!("`{keyword}` can stand only inside a move or a function"))
+        .label(span, "outside any block")
+        .help(format!(
+            "put it between the braces of a `move`; if it is there, a `}}` above it is one too many{for_logic}"
+        ))
+}
+
 impl Mistake<'_> {
     /// Habits that can show anywhere.
     pub fn habit(&self) -> Option<Diagnostic> {
@@ -136,8 +146,8 @@ impl Mistake<'_> {
         self.text[..opener].ends_with(char::is_alphanumeric)
     }
 
-    fn is_state_index(&self) -> bool {
-        self.keyword() == "state"
+    pub(super) fn is_state_index(&self) -> bool {
+        matches!(self.keyword(), "state" | "find")
             && self.open.len() == 1
             && self.before.get(2).map(|token| token.span) == self.open.last().map(|token| token.span)
     }
@@ -184,13 +194,11 @@ impl Mistake<'_> {
             "title" => instead("write `puzzle \"Title\"`"),
             "invariant" => instead("write `avoid` for states to keep out of, or `assert` for what must always hold"),
             "expect" => instead("start the line with `test`"),
-            _ if STATEMENT_KEYWORDS.contains(&keyword) => Some(
-                Diagnostic::new(Code::Misplaced, format!("`{keyword}` can stand only inside a move or a function"))
-                    .label(first, "outside any block")
-                    .help("put it between the braces of a `move`; if it is there, a `}` above it is one too many"),
-            ),
+            _ if STATEMENT_KEYWORDS.contains(&keyword) && self.before.is_empty() => {
+                Some(outside_any_block(keyword, first))
+            }
             "goal" | "maximise" | "minimise" | "maximize" | "minimize" | "avoid" | "show" | "estimate" | "answer"
-            | "puzzle" | "search" | "assert" | "test" | "cases"
+            | "puzzle" | "search" | "assert" | "test" | "cases" | "require" | "find"
                 if has_sign =>
             {
                 foreign(here, &format!("`{keyword}` takes no `{found}`"), &format!("delete the `{found}`"))
@@ -222,7 +230,7 @@ impl Mistake<'_> {
             "move" if self.before.len() == 2 && self.ahead(1) == "in" => {
                 missing("a move's parameters go in parentheses", "write `move name(p in choices) { … }`")
             }
-            "move" | "const" | "state" | "param" | "input" | "fn" | "proc" if self.has_broken_name() => {
+            "move" | "const" | "state" | "find" | "param" | "input" | "fn" | "proc" if self.has_broken_name() => {
                 missing("a name is one word, without quotes", "join its words with `_`, as in `fill_jug`")
             }
             "test" if found != "," && self.lacks_expect() => missing(
@@ -243,9 +251,10 @@ impl Mistake<'_> {
                 "a list in the state needs a length",
                 "add `size n` for exactly n items, or `max n` for a stack or queue",
             ),
-            "state" if self.found().is_none() && self.expects(Rule::equals) && self.open.is_empty() => {
-                missing("this state variable has no start value", "add `= value`")
-            }
+            "state" if self.found().is_none() && self.expects(Rule::equals) && self.open.is_empty() => missing(
+                "this state variable has no start value",
+                "add `= value`; if pz is to find the value, write `find` for `state`",
+            ),
             "state" if found == "in" && self.before.len() == 2 => {
                 missing("a domain follows `:`", "write `state name: 0..9 = 0`")
             }

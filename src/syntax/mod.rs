@@ -4,6 +4,7 @@ pub mod ast;
 mod declaration;
 mod expression;
 mod habits;
+mod logic_habits;
 mod recover;
 mod repair;
 mod statement;
@@ -18,6 +19,7 @@ use pest::iterators::Pair;
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_PUZZLE_BYTES};
 use grammar::{Grammar, Rule};
+pub use habits::outside_any_block;
 pub use text::{ESCAPES, dedent, unescaped};
 use tokens::Token;
 
@@ -126,6 +128,25 @@ pub fn parse_expressions(source: &Source, is_list: bool) -> (Vec<ast::Expr>, Vec
     (phrases.map(|phrase| builder.expression(phrase)).collect(), builder.parsed.errors)
 }
 
+/// What kind of puzzle the declarations so far make. It decides what a mistake is taken to have meant.
+#[derive(Clone, Copy, PartialEq)]
+enum Genre {
+    Open,
+    /// A `require` outside any block is then a statement that has strayed, and no rule.
+    Moves,
+    Logic,
+}
+
+impl Genre {
+    fn after(self, declaration: &ast::Declaration, text: &str) -> Genre {
+        match (declaration.keyword.of(text), &declaration.kind) {
+            ("find", _) => Genre::Logic,
+            ("move" | "after", _) | (_, ast::DeclarationKind::State { .. }) if self == Genre::Open => Genre::Moves,
+            _ => self,
+        }
+    }
+}
+
 /// Turns pest's pairs into the tree.
 struct Builder<'a> {
     text: &'a str,
@@ -138,6 +159,7 @@ struct Builder<'a> {
     quiet_until: usize,
     /// How deep the tree may be at the expression being built.
     depth: usize,
+    genre: Genre,
     parsed: Parsed,
 }
 
@@ -146,7 +168,16 @@ type Phrase<'a> = Pair<'a, Rule>;
 
 impl<'a> Builder<'a> {
     fn new(text: &'a str, whole: Span, tokens: &'a [Token]) -> Self {
-        Builder { text, whole, tokens, base: 0, quiet_until: 0, depth: 0, parsed: Parsed::default() }
+        Builder {
+            text,
+            whole,
+            tokens,
+            base: 0,
+            quiet_until: 0,
+            depth: 0,
+            genre: Genre::Open,
+            parsed: Parsed::default(),
+        }
     }
 
     fn file(&mut self) {
@@ -156,13 +187,22 @@ impl<'a> Builder<'a> {
                 return;
             }
             self.base = first.span.start;
-            let declaration = match Grammar::parse(Rule::top_declaration, &self.text[self.base..]) {
+            let entry = if self.starts_rule(*first) { Rule::top_rule } else { Rule::top_declaration };
+            let declaration = match Grammar::parse(entry, &self.text[self.base..]) {
                 Ok(mut nodes) => nodes.next().map(|node| self.declaration(node)),
                 Err(error) => Some(self.failed_declaration(&error)),
             };
             offset = declaration.as_ref().map_or(0, |declaration| declaration.span.end).max(first.span.end);
-            self.parsed.declarations.extend(declaration);
+            if let Some(declaration) = declaration {
+                self.genre = self.genre.after(&declaration, self.text);
+                self.parsed.declarations.push(declaration);
+            }
         }
+    }
+
+    /// Of a token outside any block.
+    fn starts_rule(&self, token: Token) -> bool {
+        token.of(self.text) == "require" && self.genre != Genre::Moves
     }
 
     fn tokens_from(&self, offset: usize) -> &'a [Token] {

@@ -16,19 +16,26 @@ impl<'a> Builder<'a> {
         let tokens = self.tokens_from(self.base);
         let mistake = Mistake::new(self.text, tokens, self.base, error);
         let mut depth = 0;
+        let mut has_block = false;
         let length = (1..tokens.len()).find(|&index| {
-            depth += nesting(tokens[index - 1].of(self.text));
-            self.resumes_at(tokens, index, mistake.offset, depth == 0)
+            let (token, before) = (tokens[index], tokens[index - 1]);
+            depth += nesting(before.of(self.text));
+            has_block |= before.of(self.text) == "{" && token.is_layout();
+            // A bracket that is left open does not hide the next rule, but in a block a `require` is a statement.
+            let is_rule = self.starts_rule(token) && before.is_separator(self.text) && (depth == 0 || !has_block);
+            is_rule || self.resumes_at(tokens, index, mistake.offset, depth == 0)
         });
         let length = length.unwrap_or(tokens.len());
         let skipped = &tokens[..length];
         let span = skipped[0].span.to(skipped[length - 1].span);
         if !self.follows_from_last_error(tokens[0]) {
-            self.report(mistake.in_declaration());
+            self.report(mistake.in_declaration(self.genre));
         }
         // After a `}` too many, this is the rest of the function above, which may well hold its `return`.
-        if let Some(Declaration { kind: DeclarationKind::Function(above), .. }) = self.parsed.declarations.last_mut()
-            && STATEMENT_KEYWORDS.contains(&tokens[0].of(self.text))
+        if STATEMENT_KEYWORDS.contains(&tokens[0].of(self.text))
+            && !self.starts_rule(tokens[0])
+            && let Some(Declaration { kind: DeclarationKind::Function(above), .. }) =
+                self.parsed.declarations.last_mut()
         {
             above.body.push(Statement { kind: StatementKind::Invalid(Vec::new()), span });
         }
@@ -66,6 +73,7 @@ impl<'a> Builder<'a> {
         is_inside
             && error.span().is_some_and(|at| at.start >= last.span.start)
             && !DECLARATION_KEYWORDS.contains(&first.of(self.text))
+            && !self.starts_rule(first)
     }
 
     /// The words of a declaration's broken head, any of which may be a parameter, and the block that follows it.
@@ -109,7 +117,7 @@ impl<'a> Builder<'a> {
             if words().any(|word| declared.contains(&word)) {
                 self.parsed.muted.push(line[0].span.to(line[line.len() - 1].span));
             } else if let [keyword, name, next] = words().take(3).collect::<Vec<_>>()[..]
-                && ["state", "const", "param", "input", "fn", "let"].contains(&keyword)
+                && ["state", "find", "const", "param", "input", "fn", "let"].contains(&keyword)
                 && RESERVED.contains(&name)
                 && [":", "=", "[", "(", ","].contains(&next)
             {
@@ -127,16 +135,33 @@ impl<'a> Builder<'a> {
     fn declared_names(&self, tokens: &[Token]) -> Vec<Name> {
         let keyword = tokens.first().map_or("", |first| first.of(self.text));
         let declares_nothing = [
-            "move", "use", "legend", "maximise", "minimise", "maximize", "minimize", "goal", "avoid", "assert", "show",
-            "test", "answer", "require", "if", "while",
+            "move",
+            "use",
+            "legend",
+            "maximise",
+            "minimise",
+            "maximize",
+            "minimize",
+            "goal",
+            "avoid",
+            "assert",
+            "show",
+            "test",
+            "answer",
+            "require",
+            "if",
+            "while",
+            "constraint",
         ];
         if declares_nothing.contains(&keyword) {
             return Vec::new();
         }
         let starts_with = |count, word| tokens.iter().take(count).any(|token| token.of(self.text) == word);
-        // An enum, or several declarations in one pair of braces: any word may be a name.
-        let is_group =
-            starts_with(2, "enum") || starts_with(2, "{") || starts_with(3, "{") && !starts_with(tokens.len(), "=");
+        // An enum, several unknowns, or several declarations in one pair of braces: any word may be a name.
+        let is_group = matches!(keyword, "find" | "unknown" | "var")
+            || starts_with(2, "enum")
+            || starts_with(2, "{")
+            || starts_with(3, "{") && !starts_with(tokens.len(), "=");
         let head = tokens.iter().enumerate().take_while(|&(index, token)| {
             is_group || index < 3 || !matches!(token.of(self.text), "=" | ":" | "\n" | "{" | "in" | "[")
         });

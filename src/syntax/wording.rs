@@ -4,7 +4,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::ast::Operator;
 use super::tokens::{Token, TokenKind, closer_of, indent, is_closer, nesting, unclosed};
-use super::{DECLARATION_KEYWORDS, RESERVED, Rule, STATEMENT_KEYWORDS};
+use super::{DECLARATION_KEYWORDS, Genre, RESERVED, Rule, STATEMENT_KEYWORDS};
 use crate::diagnostic::{Code, Diagnostic, Span, closest};
 use crate::words::joined;
 
@@ -116,11 +116,12 @@ impl<'a> Mistake<'a> {
         self.offset + lines.next().into_iter().chain(lines.take_while(is_inside)).map(str::len).sum::<usize>()
     }
 
-    pub fn in_declaration(&self) -> Diagnostic {
+    pub(super) fn in_declaration(&self, genre: Genre) -> Diagnostic {
         self.lexical()
+            .or_else(|| self.logic_habit(genre))
             .or_else(|| self.declaration_habit())
             .or_else(|| self.habit())
-            .unwrap_or_else(|| if self.before.is_empty() { self.not_a_declaration() } else { self.unexpected() })
+            .unwrap_or_else(|| if self.before.is_empty() { self.not_a_declaration(genre) } else { self.unexpected() })
     }
 
     pub fn in_statement(&self) -> Diagnostic {
@@ -179,7 +180,7 @@ impl<'a> Mistake<'a> {
         Some(error.label(token.span, "not part of pz").help("delete it, or put it in quotes"))
     }
 
-    fn not_a_declaration(&self) -> Diagnostic {
+    fn not_a_declaration(&self, genre: Genre) -> Diagnostic {
         let word = self.ahead(0);
         if is_closer(word) {
             let error = Diagnostic::new(Code::Syntax, format!("this `{word}` closes nothing"));
@@ -193,12 +194,17 @@ impl<'a> Mistake<'a> {
             "+" | "-" | "*" | "%" | "&" | "^" | "==" | "if" => {
                 "to go on over a line, end the line before with the operator".to_owned()
             }
+            _ if genre == Genre::Logic && self.ahead(1) == "=" => {
+                format!("declare it: `const {word} = …`; or make it a rule: `require {word} == …`")
+            }
+            _ if genre == Genre::Logic => "a rule starts with `require`, and an unknown with `find`".to_owned(),
             _ if self.ahead(1) == "=" => {
                 format!("declare it: `const {word} = …`, or `state {word}: 0..9 = …` if moves change it")
             }
             _ => "a declaration starts with a keyword such as `const`, `state`, `move` or `goal`".to_owned(),
         };
-        let suggestion = closest(word, DECLARATION_KEYWORDS).filter(|_| self.ahead(1) != "=");
+        let rule = (genre != Genre::Moves).then_some("require");
+        let suggestion = closest(word, DECLARATION_KEYWORDS.into_iter().chain(rule)).filter(|_| self.ahead(1) != "=");
         error.label(self.here(), "not a declaration").help(help).did_you_mean(suggestion)
     }
 
@@ -373,7 +379,7 @@ fn form_of(keyword: &str) -> &'static str {
         "fn" => "`fn name(a, b) = value`, or `fn name(a, b) { … return value }`",
         "state" => "`state name: 0..9 = start`, or `state name[i in keys]: 0..9 = start`",
         "move" => "`move name(p in choices, …) { … }`, or `move name { … }`",
-        "find" => "`find name: domain`, or `find name[i in keys]: domain`",
+        "find" => "`find name: 0..9`, or `find name[i in keys]: 0..9`",
         "after" => "`after { … }`",
         "canonical" => "`canonical { … }`",
         "avoid" => "`avoid condition`",

@@ -17,7 +17,7 @@ use super::files;
 use crate::budget::{Budget, Limits};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Model;
-use crate::run::{Case, Failure, Instance, Options};
+use crate::run::{Case, Command, Failure, Instance, Options, refusal_for_logic};
 use advisor::Advisor;
 use game::Game;
 use keys::Action;
@@ -29,7 +29,10 @@ const TICK: Duration = Duration::from_millis(30);
 
 pub fn play(args: &Play, console: &mut Console) {
     let options = args.tuning.options();
-    let Some((_, cases)) = files::open(&args.instances, None, &options.limits, console) else { return };
+    let Some((program, cases)) = files::open(&args.instances, None, &options.limits, console) else { return };
+    if let Some(error) = refusal_for_logic(&program, Command::Look, &options) {
+        return console.report(&error);
+    }
     let cases: Vec<Case> = match cases.collect() {
         Ok(cases) => cases,
         Err(failure) => return console.fail(&failure),

@@ -98,7 +98,11 @@ fn every_shipped_puzzle_runs_natively_with_the_evaluators_successors() {
     assert!(files.len() > 30);
     for path in files {
         let (name, text) = (path.display().to_string(), std::fs::read_to_string(&path).unwrap());
-        let compared = with_deep_stack(|| compare(program(&name, &text), most, 0)).unwrap();
+        let program = with_deep_stack(|| program(&name, &text));
+        if program.is_logic() {
+            continue;
+        }
+        let compared = with_deep_stack(|| compare(program, most, 0)).unwrap();
         assert!(compared.states > 1 && compared.faults == 0, "{name}");
         assert!(
             compared.stats.starts_with("engine: native;") && compared.stats.contains("; 0 states handed back"),
