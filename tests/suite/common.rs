@@ -14,12 +14,15 @@ pub fn pz(args: &[&str]) -> Output {
 }
 
 /// A search is run on each engine, and they must agree, unless its options make that impossible.
+///
+/// A logic puzzle is run once: the interpreter would try every combination, and may give another solution.
 pub fn pz_in(folder: &Path, args: &[&str], stdin: &[u8]) -> Output {
     const SEARCHES: [&str; 5] = ["solve", "explore", "test", "generate", "verify"];
     const RUN_ONCE: [&str; 9] =
         ["--engine", "--stats", "--timeout", "--max-memory", "--spill", "--hosts", "--html", "--dot", "--help"];
     let is_search = args.first().is_some_and(|command| SEARCHES.contains(command));
-    if !is_search || args.iter().any(|arg| RUN_ONCE.iter().any(|option| arg.starts_with(option))) {
+    let names_logic = args.iter().any(|arg| arg.ends_with(".pz") && is_logic(&folder.join(arg)));
+    if !is_search || names_logic || args.iter().any(|arg| RUN_ONCE.iter().any(|option| arg.starts_with(option))) {
         return once(folder, args, stdin);
     }
     let on = |engine| once(folder, &[&args[..1], &["--engine", engine], &args[1..]].concat(), stdin);
@@ -37,6 +40,16 @@ pub fn pz_in(folder: &Path, args: &[&str], stdin: &[u8]) -> Output {
         evaluated.stderr
     );
     native
+}
+
+/// Whether this file has a `find`, or uses a file beside it or a bundled one that has.
+pub fn is_logic(puzzle: &Path) -> bool {
+    let read = |path: &Path| path.is_file().then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default();
+    let has_find = |source: &str| source.lines().any(|line| line.starts_with("find "));
+    let source = read(puzzle);
+    let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("puzzles");
+    let mut used = source.lines().filter_map(|line| line.strip_prefix("use \"")?.split('"').next());
+    has_find(&source) || used.any(|name| has_find(&(read(&puzzle.with_file_name(name)) + &read(&library.join(name)))))
 }
 
 fn once(folder: &Path, args: &[&str], stdin: &[u8]) -> Output {

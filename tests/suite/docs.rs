@@ -28,6 +28,11 @@ fn tutorial_is_true() {
 }
 
 #[test]
+fn logic_page_is_true() {
+    run_page("docs/logic.md");
+}
+
+#[test]
 fn language_reference_is_true() {
     run_page("docs/language.md");
 }
@@ -94,7 +99,7 @@ fn run_page(name: &str) {
 }
 
 fn save_and_check(folder: &Path, info: &str, body: &str) {
-    let (language, attribute) = info.split_once(' ').unwrap_or((info, "file=snippet"));
+    let (language, attribute) = info.split_once(' ').unwrap_or((info, "file=snippet.pz"));
     let (action, file) = attribute.split_once('=').unwrap();
     let earlier = if action == "append" { fs::read_to_string(folder.join(file)).unwrap() } else { String::new() };
     let source = format!("{earlier}{body}\n");

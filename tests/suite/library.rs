@@ -22,9 +22,9 @@ fn answers(puzzle: &str, input: &str, search: &str) -> Vec<String> {
 
 #[test]
 fn every_puzzle_passes_its_tests_without_a_warning() {
-    let output = common::pz(&["test", "puzzles"]);
-    assert_eq!((output.status, output.stderr.as_str()), (0, ""), "{}", output.stdout);
     for name in puzzles() {
+        let output = common::pz(&["test", &format!("puzzles/{name}")]);
+        assert_eq!((output.status, output.stderr.as_str()), (0, ""), "{}", output.stdout);
         assert!(output.stdout.contains(&name), "{name} was not run:\n{}", output.stdout);
     }
 }
@@ -33,10 +33,12 @@ fn every_puzzle_passes_its_tests_without_a_warning() {
 fn every_puzzle_has_rules_a_picture_tests_and_a_row_in_the_index() {
     let index = fs::read_to_string(Path::new(ROOT).join("puzzles/README.md")).unwrap();
     for name in puzzles() {
-        let source = fs::read_to_string(Path::new(ROOT).join("puzzles").join(&name)).unwrap();
+        let path = Path::new(ROOT).join("puzzles").join(&name);
+        let source = fs::read_to_string(&path).unwrap();
+        let wording = if common::is_logic(&path) { "\nrequire " } else { " say " };
         assert!(source.starts_with("# "), "{name} does not open with its rules");
-        for part in ["\npuzzle ", "\nshow ", " say ", "\ntest "] {
-            let is_inherited = source.contains("\nuse ") && ["\nshow ", " say "].contains(&part);
+        for part in ["\npuzzle ", "\nshow ", wording, "\ntest "] {
+            let is_inherited = source.contains("\nuse ") && ["\nshow ", wording].contains(&part);
             assert!(source.contains(part) || is_inherited, "{name} has no `{}`", part.trim());
         }
         assert!(index.contains(&format!("[{name}]({name})")), "{name} is not in puzzles/README.md");

@@ -308,3 +308,15 @@ fn used_files_procs_and_named_parts_are_known() {
         "{first}"
     );
 }
+
+#[test]
+fn a_logic_puzzle_has_unknowns_and_its_own_results() {
+    let mut editor = Editor::open("find a, b: 0..3\nrequire distinct([a, b])\ntest expect not unique\n");
+    assert_eq!(editor.diagnostics(), [] as [Value; 0]);
+    editor.assert_hover("[a, ‸b]", "find b: int");
+    editor.assert_hover("‸distinct", "no two items are equal");
+    editor.assert_hover("‸unique", "exactly one");
+    let offered = editor.completions("not ‸unique");
+    let has = |word: &str| offered.iter().any(|own| own == word);
+    assert!(["a", "unique", "solutions", "connected", "find", "require"].into_iter().all(has) && !has("steps"));
+}

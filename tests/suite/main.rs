@@ -15,6 +15,7 @@ mod language;
 mod layers;
 mod library;
 mod limits;
+mod logic;
 mod lsp;
 mod pictures;
 mod plan;

@@ -43,7 +43,7 @@ test("every keyword of the pest grammar is highlighted", () => {
     input j: grid size 2 by 2 ignoring "|" like "{}"; legend { "a": "b" on "c"; join d }
     cases all; cases counted; cases until "0"
     fn f(x) { for y in x { if y { break } else { continue } }; while false {}; return 1 }
-    state s: list of bool max 3 = []
+    state s: list of bool max 3 = []; find u, v: 0..9
     move m { let x = 1; require x; cost (1); say "x" }
     after {}; avoid a; assert a; goal a; canonical {}; estimate 0; search dfs; show [a]; answer -1; test expect a
   `).flatMap((piece) => piece.split(" "));
@@ -61,6 +61,7 @@ test("every keyword of the pest grammar is highlighted", () => {
 
 test("a keyword that is used as a name is not highlighted", () => {
   assert.deepEqual(keywords("cost += max(goal, size)\nshow[0] = 1\nstate, say = size * 2, answer"), []);
+  assert.deepEqual(keywords("find(xs, 1)\nfind = 2\nfind in xs"), ["in"]);
   assert.deepEqual(keywords("test expect cost == 3 and answer == size"), ["test", "expect", "and"]);
 });
 
