@@ -13,8 +13,10 @@ use crate::run::{Failure, Instance, SoFar, Solution, Uniqueness};
 use crate::value::{Enums, Value};
 use crate::words::{counted, grouped};
 
-/// Of the places where two solutions differ, and of the values of one part's loops, so many are named.
-const MOST_NAMED: usize = 6;
+/// Of the places where two solutions differ, so many are named.
+const MOST_DIFFERENCES: usize = 3;
+/// Of the turns of a loop that are part of a clash, so many are named.
+const MOST_TURNS: usize = 6;
 /// The label of a part that there is nothing to say of. A drawing only underlines it.
 const NAMELESS: &str = "this rule";
 
@@ -48,7 +50,7 @@ pub fn uniqueness(model: &Model, solution: &Solution, uniqueness: &Uniqueness) -
                 let [own, other] = [&solution.start, other].map(|state| model.layout.value(index, state));
                 differences(&variable.name, &own, &other, &model.program.enums, &mut all);
             }
-            one_line(&format!("The {what} is not unique. In another, {}.", some_of(all, "; ")))
+            one_line(&format!("The {what} is not unique. In another, {}.", some_of(all, MOST_DIFFERENCES)))
         }
     }
 }
@@ -58,7 +60,11 @@ fn differences(name: &str, own: &Value, other: &Value, enums: &Enums, all: &mut 
         _ if own == other => {}
         (Value::Table(own), Value::Table(other)) if own.keys == other.keys => {
             for ((key, own), other) in own.entries().zip(other.values.iter()) {
-                differences(&format!("{name}[{}]", enums.brief(&key)), own, other, enums, all);
+                let index = match key {
+                    Value::Pair(row, col) => format!("{row}, {col}"),
+                    _ => enums.brief(&key),
+                };
+                differences(&format!("{name}[{index}]"), own, other, enums, all);
             }
         }
         (Value::List(own), Value::List(other)) if own.len() == other.len() => {
@@ -76,12 +82,12 @@ fn differences(name: &str, own: &Value, other: &Value, enums: &Enums, all: &mut 
     }
 }
 
-fn some_of(mut all: Vec<String>, between: &str) -> String {
-    if all.len() > MOST_NAMED + 1 {
-        let more = all.split_off(MOST_NAMED).len();
+fn some_of(mut all: Vec<String>, most: usize) -> String {
+    if all.len() > most + 1 {
+        let more = all.split_off(most).len();
         all.push(format!("and {} more", grouped(more)));
     }
-    all.join(between)
+    all.join("; ")
 }
 
 /// Each place in the source that has a part of the clash, and its label.
@@ -95,7 +101,7 @@ pub fn clash_labels(model: &Model, clash: &Clash) -> Vec<(Span, String)> {
         (!values.is_empty()).then(|| values.join(", "))
     };
     let label = |same: &[&Culprit]| {
-        let values = some_of(same.iter().filter_map(with).collect(), "; ");
+        let values = some_of(same.iter().filter_map(with).collect(), MOST_TURNS);
         let text = match (&same[0].name, values.is_empty()) {
             (Some(name), true) => name.clone(),
             (Some(name), false) => format!("{name}, with {values}"),
