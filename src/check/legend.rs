@@ -20,6 +20,7 @@ const LONGEST_GLYPH: usize = 16;
 pub struct Legend {
     pub looks: Vec<Look>,
     pub join: Option<Expr>,
+    pub border: Option<Expr>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -100,6 +101,10 @@ impl<'a> Checker<'a> {
                     self.once(&mut given, "a `join`".into(), *keyword);
                     self.program.legend.join = Some(self.code(Context::Expression, |this| this.pieces(pieces)));
                 }
+                LegendLine::Border(keyword, regions) => {
+                    self.once(&mut given, "a `border`".into(), *keyword);
+                    self.program.legend.border = Some(self.code(Context::Expression, |this| this.regions(regions)));
+                }
                 LegendLine::Look { head, symbols, name, words, texts, under } => {
                     if symbols.is_empty() {
                         self.once(&mut given, "an `else`".into(), *head);
@@ -132,6 +137,23 @@ impl<'a> Checker<'a> {
         let wanted = if let Type::Set(_) = pieces.ty { Type::set(piece) } else { Type::list(piece) };
         self.expect(&pieces, &wanted);
         pieces.expr
+    }
+
+    fn regions(&mut self, regions: &'a ast::Expr) -> Expr {
+        let regions = self.expression(regions);
+        let ty = self.types.resolve(&regions.ty);
+        let fits = match &ty {
+            Type::Table(key, _) => self.types.unify(key, &Type::cell()),
+            Type::List(region) | Type::Set(region) => self.types.unify(region, &Type::set(Type::cell())),
+            _ => false,
+        };
+        if !fits && !ty.has_error() {
+            let message = "`border` takes a list or set of regions, or a table from each cell to its region";
+            let error = Diagnostic::new(Code::TypeMismatch, message)
+                .label(regions.span(), format!("this is `{}`", self.spell(&ty)));
+            self.report(error.help("a region is a set of cells; for just one, write `border [region]`"));
+        }
+        regions.expr
     }
 
     fn look(&mut self, words: &[Name], texts: &[Quoted]) -> Look {
@@ -181,7 +203,7 @@ impl<'a> Checker<'a> {
             LegendLine::Look { symbols, under, .. } => {
                 symbols.iter().any(|symbol| symbol.text == wanted.text).then_some(under)
             }
-            LegendLine::Join(..) => None,
+            LegendLine::Join(..) | LegendLine::Border(..) => None,
         });
         match own_underlay {
             Some(None) => {}

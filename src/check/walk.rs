@@ -47,7 +47,8 @@ impl Program {
         let asserts = self.asserts.iter_mut().map(|assert| &mut assert.condition);
         let rules = self.rules.iter_mut().map(|rule| &mut rule.condition);
         let conditions = self.avoids.iter_mut().chain(rules).chain(asserts).chain(&mut self.goal);
-        let pictures = self.show.iter_mut().chain(&mut self.show_max).chain(&mut self.legend.join);
+        let outlines = self.legend.join.iter_mut().chain(&mut self.legend.border);
+        let pictures = self.show.iter_mut().chain(&mut self.show_max).chain(outlines);
         let objective = self.objective.as_mut().map(|objective| &mut objective.value);
         conditions.chain(objective).chain(&mut self.estimate).chain(pictures).for_each(visit);
     }

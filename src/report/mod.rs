@@ -1,5 +1,6 @@
 //! Results as text, JSON, HTML and DOT.
 
+mod borders;
 pub mod dot;
 pub mod html;
 pub mod json;

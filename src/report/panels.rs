@@ -5,6 +5,7 @@ use std::fmt::Write as _;
 use anstyle::{Ansi256Color, AnsiColor, Color, RgbColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use super::borders::is_border;
 use super::picture::{Picture, Pieces};
 use crate::budget::tick;
 use crate::check::tree::{Colour, Legend};
@@ -77,7 +78,7 @@ pub fn highlighted(pieces: &[String], old: Option<&[String]>, legend: &Legend) -
 
 fn colour_of(symbol: &str, legend: &Legend) -> Option<Color> {
     let listed = legend.looks.iter().find(|look| look.symbols.iter().any(|listed| listed.trim() == symbol));
-    let is_ground = matches!(symbol, "." | "_" | "0" | "#");
+    let is_ground = matches!(symbol, "." | "_" | "0" | "#") || legend.border.is_some() && is_border(symbol);
     let look = listed.or_else(|| legend.looks.iter().find(|look| look.symbols.is_empty() && !is_ground))?;
     Some(match look.colour? {
         Colour::Rgb([red, green, blue]) => RgbColor(red, green, blue).into(),

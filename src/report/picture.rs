@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::borders::{Borders, Spot};
 use crate::budget::Budget;
 use crate::check::tree::Program;
 use crate::diagnostic::{Code, Diagnostic, printable};
@@ -18,7 +19,7 @@ use crate::words::grouped;
 pub enum Picture {
     Lines(Vec<String>),
     /// A rectangle of cells. One that the table lacks is empty.
-    Grid(Vec<Vec<String>>),
+    Grid(Vec<Vec<String>>, Borders),
 }
 
 /// One line of a picture, in the pieces that are compared to find what changed.
@@ -32,6 +33,7 @@ pub enum Shown {
         table: Arc<Table>,
         area: Area,
         pieces: Vec<Vec<usize>>,
+        borders: Borders,
     },
     /// Numbers or stacks, and how much each can hold.
     Bars {
@@ -73,7 +75,10 @@ impl Shown {
                 let numbers = |piece: Value| piece.walk().filter(is_drawn).map(|cell| area.number(&cell)).collect();
                 let mut pieces: Vec<Vec<usize>> = joined.iter().flat_map(Value::walk).map(numbers).collect();
                 pieces.retain(|piece| !piece.is_empty());
-                Shown::Grid { table, area, pieces }
+                let regions = program.legend.border.as_ref().map(|border| evaluator.evaluate(border)).transpose()?;
+                let spot = |cell: &Value| is_drawn(cell).then(|| area.spot(cell));
+                let borders = regions.map(|regions| Borders::round(&regions, spot)).unwrap_or_default();
+                Shown::Grid { table, area, pieces, borders }
             }
             text @ Value::Text(_) => Shown::Lines(lines_of(text)),
             lines @ Value::List(_) if lines.walk().all(|line| line.as_text().is_some()) => {
@@ -98,9 +103,10 @@ impl Shown {
         let spell = |value: &Value| program.enums.text(value);
         match self {
             Shown::Lines(lines) => Picture::Lines(lines.clone()),
-            Shown::Grid { table, area, .. } => {
+            Shown::Grid { table, area, borders, .. } => {
                 let mut symbols = area.symbols(table, spell).into_iter();
-                Picture::Grid((0..area.rows).map(|_| symbols.by_ref().take(area.cols).collect()).collect())
+                let rows = (0..area.rows).map(|_| symbols.by_ref().take(area.cols).collect());
+                Picture::Grid(rows.collect(), borders.clone())
             }
             Shown::Bars { bars, .. } => {
                 let labelled = labelled(bars, program);
@@ -151,8 +157,13 @@ impl Area {
 
     /// The number of one of the table's cells.
     pub fn number(&self, cell: &Value) -> usize {
+        let (row, col) = self.spot(cell);
+        row * self.cols + col
+    }
+
+    fn spot(&self, cell: &Value) -> Spot {
         let Value::Pair(row, col) = cell else { unreachable!("a grid's keys are cells") };
-        row.abs_diff(self.top) as usize * self.cols + col.abs_diff(self.left) as usize
+        (row.abs_diff(self.top) as usize, col.abs_diff(self.left) as usize)
     }
 
     /// One for each cell. Those that the table lacks are empty.
@@ -172,30 +183,51 @@ impl Picture {
     pub fn size(&self) -> usize {
         match self {
             Picture::Lines(lines) => lines.iter().map(String::len).sum(),
-            Picture::Grid(rows) => rows.iter().map(Vec::len).sum(),
+            Picture::Grid(rows, _) => rows.iter().map(Vec::len).sum(),
         }
     }
 
-    /// Its lines for a terminal. Cells of one character stand close; numbers and longer cells are aligned and spaced.
+    /// Its lines for a terminal.
     pub fn pieces(&self) -> Vec<Pieces> {
-        let clean = |text: &str| printable(text).replace('\t', "    ").replace('\n', "␊");
+        match self {
+            Picture::Grid(rows, borders) if borders.count() > 0 => borders.among(&aligned(rows)),
+            _ => self.bare_pieces(),
+        }
+    }
+
+    /// Without borders, so that a puzzle can read them back as a level.
+    pub fn lines(&self) -> Vec<String> {
+        self.bare_pieces().iter().map(|line| line.concat()).collect()
+    }
+
+    /// Cells of one character stand close; numbers and longer cells are spaced.
+    fn bare_pieces(&self) -> Vec<Pieces> {
         match self {
             Picture::Lines(lines) => lines.iter().map(|line| clean(line).chars().map(String::from).collect()).collect(),
-            Picture::Grid(rows) => {
+            Picture::Grid(rows, _) => {
                 let cells = || rows.iter().flatten();
-                let width = cells().map(|cell| clean(cell).width()).max().unwrap_or(0).max(1);
                 let is_spaced = cells().any(|cell| cell.chars().nth(1).is_some())
                     || cells().all(|cell| cell.bytes().all(|byte| byte.is_ascii_digit()));
-                let piece = |(col, cell): (usize, &String)| {
-                    let cell = clean(cell);
-                    " ".repeat(width - cell.width() + usize::from(is_spaced && col > 0)) + &cell
-                };
-                rows.iter().map(|row| row.iter().enumerate().map(piece).collect()).collect()
+                let mut lines = aligned(rows);
+                if is_spaced {
+                    lines.iter_mut().flat_map(|line| line.iter_mut().skip(1)).for_each(|cell| cell.insert(0, ' '));
+                }
+                lines
             }
         }
     }
+}
 
-    pub fn lines(&self) -> Vec<String> {
-        self.pieces().iter().map(|line| line.concat()).collect()
-    }
+fn clean(text: &str) -> String {
+    printable(text).replace('\t', "    ").replace('\n', "␊")
+}
+
+/// Each cell as wide as the widest.
+fn aligned(rows: &[Vec<String>]) -> Vec<Pieces> {
+    let width = rows.iter().flatten().map(|cell| clean(cell).width()).max().unwrap_or(0).max(1);
+    let padded = |cell: &String| {
+        let cell = clean(cell);
+        " ".repeat(width - cell.width()) + &cell
+    };
+    rows.iter().map(|row| row.iter().map(padded).collect()).collect()
 }

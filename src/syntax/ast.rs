@@ -91,6 +91,7 @@ pub enum DeclarationKind {
 #[derive(Debug)]
 pub enum LegendLine {
     Join(Span, Expr),
+    Border(Span, Expr),
     Look {
         /// The first symbol, or the `else`, which has none.
         head: Span,

@@ -42,7 +42,7 @@ impl<'a> Builder<'a> {
             },
             Rule::legend_decl => {
                 self.mark(&parts.one(Rule::begin_block), Role::Block);
-                let lines = parts.all(&[Rule::legend_join, Rule::legend_entry]);
+                let lines = parts.all(&[Rule::legend_join, Rule::legend_border, Rule::legend_entry]);
                 DeclarationKind::Legend(lines.into_iter().map(|line| self.legend_line(line)).collect())
             }
             Rule::state_decl => DeclarationKind::State {
@@ -166,10 +166,11 @@ impl<'a> Builder<'a> {
 
     fn legend_line(&mut self, line: Phrase<'a>) -> LegendLine {
         self.mark(&line, Role::Start);
+        let kind = if line.as_rule() == Rule::legend_border { LegendLine::Border } else { LegendLine::Join };
         let mut parts = Children::of(line);
         let head = self.span(&parts.0[0]);
         let Some(colon) = parts.0.iter().position(|part| part.as_rule() == Rule::colon) else {
-            return LegendLine::Join(head, self.next_expression(&mut parts));
+            return kind(head, self.next_expression(&mut parts));
         };
         let mut look = Children(parts.0.split_off(colon));
         let under = look.has(Rule::kw_on).then(|| self.quoted(&look.after(Rule::kw_on)));

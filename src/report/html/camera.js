@@ -17,11 +17,15 @@ export class Camera {
   /** @type {number[]} */
   #centre = [0, 0];
 
-  /** @param {Grid} grid */
-  include({ top, left, rows, cols }) {
+  /** @param {Grid} grid @param {number} margin In cells. */
+  include({ top, left, rows, cols }, margin) {
     const old = this.#bounds;
-    const [bottom, right] = [Math.max(old.bottom, top + rows), Math.max(old.right, left + cols)];
-    this.#bounds = { top: Math.min(old.top, top), left: Math.min(old.left, left), bottom, right };
+    this.#bounds = {
+      top: Math.min(old.top, top - margin),
+      left: Math.min(old.left, left - margin),
+      bottom: Math.max(old.bottom, top + rows + margin),
+      right: Math.max(old.right, left + cols + margin),
+    };
   }
 
   get fit() {

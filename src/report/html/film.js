@@ -1,12 +1,13 @@
 // Pictures as `film.rs` writes them. A cell is numbered row by row, and one whose symbol is empty does not exist.
 
 /**
- * @typedef {{kind: "grid", top: number, left: number, rows: number, cols: number, cells: string[], pieces: number[][]}} Grid
+ * @typedef {{across: number[][], down: number[][]}} Borders Lines of one cell's length, by the corner where each begins.
+ * @typedef {{kind: "grid", top: number, left: number, rows: number, cols: number, cells: string[], pieces: number[][], borders?: Borders}} Grid
  * @typedef {{kind: "text", lines: string[]}} Lines
  * @typedef {{label: string, amount?: string, items?: string[], max?: number}} Bar
  * @typedef {{kind: "bars", bars: Bar[]}} Bars
  * @typedef {Grid | Lines | Bars} Picture
- * @typedef {{kind: "changes", changes: [cell: number, symbol: string][], pieces: number[][]}} Changes
+ * @typedef {{kind: "changes", changes: [cell: number, symbol: string][], pieces: number[][], borders?: Borders}} Changes
  * @typedef {Picture | Changes} Frame A picture, or how a grid differs from the one before.
  */
 
@@ -23,8 +24,9 @@ export function pictureAt(frames, step) {
   if (whole?.kind !== "grid") return { picture: whole, trail: [] };
   const picture = { ...whole, cells: whole.cells.slice() };
   const trail = [];
-  for (const { changes, pieces } of /** @type {Changes[]} */ (frames.slice(first + 1, step + 1))) {
+  for (const { changes, pieces, borders } of /** @type {Changes[]} */ (frames.slice(first + 1, step + 1))) {
     picture.pieces = pieces;
+    picture.borders = borders;
     for (const [cell, symbol] of changes) {
       picture.cells[cell] = symbol;
       trail.push(cell);

@@ -18,28 +18,32 @@ pub struct Frame {
 
 pub fn frame(model: &Model, now: &Shown, before: Option<&Shown>) -> Frame {
     let spell = |value: &Value| model.program.enums.text(value);
-    let (table, area, pieces) = match now {
-        Shown::Grid { table, area, pieces } => (table, area, pieces),
+    let (table, area, pieces, borders) = match now {
+        Shown::Grid { table, area, pieces, borders } => (table, area, pieces, borders),
         Shown::Bars { bars, max } => return self::bars(model, bars, max.as_ref()).unwrap_or_else(|| text(model, now)),
         Shown::Lines(_) => return text(model, now),
     };
-    let joined: usize = pieces.iter().map(Vec::len).sum();
+    let joined = pieces.iter().map(Vec::len).sum::<usize>() + borders.count();
+    let outlined = |mut json: Json| {
+        json["pieces"] = json!(pieces);
+        if borders.count() > 0 {
+            json["borders"] = json!({"across": borders.across, "down": borders.down});
+        }
+        json
+    };
     if let Some(Shown::Grid { table: old, .. }) = before
         && old.keys == table.keys
     {
         let changed = old.values.iter().zip(table.values.iter()).enumerate().filter(|(_, (old, new))| old != new);
         let changes: Vec<Json> =
             changed.map(|(rank, (_, new))| json!([area.number(&table.keys.nth(rank as u64)), spell(new)])).collect();
-        return Frame {
-            size: changes.len() + joined,
-            json: json!({"kind": "changes", "changes": changes, "pieces": pieces}),
-        };
+        return Frame { size: changes.len() + joined, json: outlined(json!({"kind": "changes", "changes": changes})) };
     }
     let Area { top, left, rows, cols } = *area;
     let cells = area.symbols(table, spell);
     Frame {
         size: cells.len() + joined,
-        json: json!({"kind": "grid", "top": top, "left": left, "rows": rows, "cols": cols, "cells": cells, "pieces": pieces}),
+        json: outlined(json!({"kind": "grid", "top": top, "left": left, "rows": rows, "cols": cols, "cells": cells})),
     }
 }
 

@@ -5,7 +5,7 @@ import { clamp, iconButton, make } from "./dom.js";
 import { cellAt, coordinates } from "./film.js";
 import { channels } from "./looks.js";
 import { STILL } from "./motion.js";
-import { Painter, plainColour, themeOf } from "./paint.js";
+import { BORDER_WIDTH, Painter, plainColour, themeOf } from "./paint.js";
 
 /**
  * @import {Marks, Showing} from "./board.js"
@@ -71,7 +71,7 @@ export class GridView {
 
   /** @param {Grid} grid */
   expect(grid) {
-    this.camera.include(grid);
+    this.camera.include(grid, grid.borders ? BORDER_WIDTH : 0);
     this.#looks.hasSpaces ||= grid.cells.includes(" ");
   }
 
@@ -156,6 +156,7 @@ export class GridView {
       painter.piece(this.#looks.of(grid.cells[to[0]]), spots(to));
       pen.restore();
     }
+    if (grid.borders) painter.borders(grid.borders, grid.top, grid.left);
     const { chosen = [], offered = [], hinted = [] } = this.#marks;
     if (size < SMALL_CELL && grid.cells.length > LARGE_BOARD && this.#focus)
       this.#drawHalo(painter, grid, this.#focus, size);

@@ -3,13 +3,15 @@
 import { inkOn } from "./looks.js";
 
 /**
+ * @import {Borders} from "./film.js"
  * @import {Look} from "./looks.js"
  * @typedef {CanvasRenderingContext2D} Pen
- * @typedef {{floor: string, wall: string, faint: string, accent: string, hint: string, ink: string}} Theme
+ * @typedef {{floor: string, wall: string, faint: string, accent: string, hint: string, ink: string, border: string}} Theme
  * @typedef {[row: number, col: number]} Spot
  */
 
 const GAP = 0.07;
+export const BORDER_WIDTH = 0.08;
 /** Below this many pixels to a cell, corners, shadows and letters cannot be seen. */
 const DETAILED = 15;
 const FACES = `system-ui, "Apple Color Emoji", "Segoe UI Emoji", "Noto Color Emoji", sans-serif`;
@@ -17,10 +19,11 @@ const FACES = `system-ui, "Apple Color Emoji", "Segoe UI Emoji", "Noto Color Emo
 /** @type {(element: Element) => Theme} */
 export function themeOf(element) {
   const style = getComputedStyle(element);
-  const [floor, wall, faint, accent, hint, ink] = ["floor", "wall", "faint", "accent", "hint", "ink"].map((name) =>
+  const names = ["floor", "wall", "faint", "accent", "hint", "ink", "border"];
+  const [floor, wall, faint, accent, hint, ink, border] = names.map((name) =>
     style.getPropertyValue(`--${name}`).trim(),
   );
-  return { floor, wall, faint, accent, hint, ink };
+  return { floor, wall, faint, accent, hint, ink, border };
 }
 
 /** One colour that stands for a look. @type {(look: Look, theme: Theme) => string} */
@@ -128,6 +131,22 @@ export class Painter {
     pen.fillStyle = colour;
     pen.fillText(text, 0, /^[\p{L}\p{N}]+$/u.test(text) ? 36 : (above - below) / 2);
     pen.restore();
+  }
+
+  /** @param {Borders} borders @param {number} top @param {number} left */
+  borders({ across, down }, top, left) {
+    const { pen } = this;
+    Object.assign(pen, { strokeStyle: this.theme.border, lineWidth: BORDER_WIDTH, lineCap: "round" });
+    pen.beginPath();
+    for (const [row, col] of across) {
+      pen.moveTo(left + col, top + row);
+      pen.lineTo(left + col + 1, top + row);
+    }
+    for (const [row, col] of down) {
+      pen.moveTo(left + col, top + row);
+      pen.lineTo(left + col, top + row + 1);
+    }
+    pen.stroke();
   }
 
   /** A frame round each of some cells. @param {Spot[]} spots @param {string} colour @param {number[]} dashes */
