@@ -1,8 +1,9 @@
 // Builds the playground into web/dist; with --serve, serves it too. CARGO and RUSTC name the toolchain, as for cargo.
 import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { licences } from "./licences.js";
 
 const TARGET = "wasm32-unknown-unknown";
 const STACK_BYTES = 8 << 20;
@@ -49,6 +50,7 @@ const core = buildCore();
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 copyFileSync(core, join(dist, "pz.wasm"));
+writeFileSync(join(dist, "licences.txt"), licences(CARGO, TARGET, root));
 
 const esbuild = await import("esbuild");
 const bundler = await esbuild.context({

@@ -153,3 +153,12 @@ test("a link's text stays text, here and in an exported game, which plays offlin
     assert.equal(await shown.evaluate(() => "ran" in window || document.querySelector("img[src=x]") !== null), false);
   }
 });
+
+test("the site carries the licences of what it is made from", async () => {
+  const page = await visit();
+  await press(page, "Puzzles");
+  const link = await page.getByRole("link", { name: "Licences" }).getAttribute("href");
+  const text = await (await page.request.get(site.url + link)).text();
+  for (const name of ["pz-lang", "batsat", "bit-vec", "@codemirror/view"])
+    assert.match(text, new RegExp(`^${name} \\d`, "m"));
+});

@@ -84,6 +84,7 @@ export function showLibrary(examples: Example[], current: Draft, open: (draft: D
       { className: "cards" },
       ...examples.toSorted((a, b) => titleOf(a.source).localeCompare(titleOf(b.source))).map(exampleItem),
     ),
+    make("p", {}, make("a", { href: "licences.txt", target: "_blank" }, "Licences")),
   );
   box.classList.add("wide");
 }
