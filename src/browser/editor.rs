@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::puzzle::PUZZLE_NAME;
 use super::{Reply, number, text};
-use crate::diagnostic::Source;
+use crate::diagnostic::{Source, Span};
 use crate::format::format;
 use crate::library::PUZZLES;
 use crate::lsp::{self, document::Document};
@@ -32,6 +32,13 @@ fn at_cursor(request: &Json) -> (Document, usize) {
 
 pub fn diagnostics(request: &Json) -> Json {
     json!(lsp::diagnostics::of(&document(request)))
+}
+
+/// The labels that lie in the editor's text, and not in a file that it uses.
+pub fn marks(source: &Source, labels: &[(Span, String)]) -> Json {
+    let document = Document::new(&Uri(PUZZLE_NAME.into()), &source.text, 0);
+    let own = labels.iter().filter(|(span, _)| span.file == source.whole().file);
+    own.map(|(span, label)| json!({"range": document.range(*span), "label": label})).collect()
 }
 
 pub fn hover(request: &Json) -> Json {

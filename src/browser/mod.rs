@@ -4,6 +4,7 @@
 
 mod editor;
 mod generate;
+mod logic;
 mod play;
 mod puzzle;
 mod search;

@@ -93,7 +93,8 @@ pub fn open(request: &Json) -> Reply {
     let puzzle = Puzzle::of(request)?;
     let unread = puzzle.unread.iter().map(|_| format!("{} (error)", html::UNREAD));
     let levels: Vec<String> = puzzle.cases.iter().map(html::name).chain(unread).collect();
-    Ok(json!({"levels": levels, "notes": puzzle.notes}))
+    let kind = if puzzle.program.is_logic() { "logic" } else { "moves" };
+    Ok(json!({"levels": levels, "notes": puzzle.notes, "kind": kind}))
 }
 
 pub fn options(request: &Json) -> Options {

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::puzzle::{input, options, program, state_key, with_budget, with_level};
-use super::{Reply, number};
+use super::{Reply, logic, number};
 use crate::report::html::{self, film};
 use crate::report::{Shown, json};
 use crate::run::{Command, Instance, Solver, ToGoal, Watch, run_test, run_test_on};
@@ -12,6 +12,9 @@ pub fn solve(request: &Json) -> Reply {
     with_level(request, |instance, options| {
         let program = &instance.model.program;
         let mut solver = Solver::new(instance, Command::Solve, &options)?;
+        if program.is_logic() {
+            return logic::solve(&mut solver);
+        }
         let verdict = solver.solve()?;
         let mut outcome = html::replay(instance, solver.origin(), &verdict)?;
         if program.answer.is_some() {

@@ -54,6 +54,14 @@ pub struct Job<'a> {
     pub max_depth: Option<usize>,
 }
 
+/// The best solution of a logic puzzle that a limit has stopped, for each kind of report.
+#[derive(Default)]
+struct BestSoFar {
+    text: String,
+    json_fields: serde_json::Value,
+    page_fields: serde_json::Value,
+}
+
 /// Adds a case's caption to its JSON object.
 pub fn named(mut object: serde_json::Value, case: &Case) -> serde_json::Value {
     if let Some(name) = &case.name {
@@ -165,25 +173,23 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// The best solution of a logic puzzle that a limit has stopped: as text, and as fields of the JSON.
-    fn best_so_far(&self, instance: Instance, best: &SoFar) -> (String, serde_json::Value) {
+    fn best_so_far(&self, instance: Instance, best: &SoFar) -> BestSoFar {
         // The instance's own budget is spent.
         let budget = Budget::new(instance.budget.limits().clone());
-        let picture = logic::picture(Instance { budget: &budget, ..instance }, &best.state, screen());
-        (logic::so_far(instance, best) + &picture.unwrap_or_default(), logic::so_far_json(instance.model, best))
+        let instance = Instance { budget: &budget, ..instance };
+        BestSoFar {
+            text: logic::so_far(instance, best) + &logic::picture(instance, &best.state, screen()).unwrap_or_default(),
+            json_fields: logic::so_far_json(instance.model, best),
+            page_fields: self.page.map(|_| html::logic::so_far(instance, best)).unwrap_or_default(),
+        }
     }
 
-    fn fail(
-        &self,
-        failure: Failure,
-        so_far: Option<(String, serde_json::Value)>,
-        case: &Case,
-        budget: &Budget,
-        console: &mut Console,
-    ) {
+    fn fail(&self, failure: Failure, so_far: Option<BestSoFar>, case: &Case, budget: &Budget, console: &mut Console) {
         let program = case.program();
-        let (best_text, best_fields) = so_far.unwrap_or_default();
-        self.page.inspect(|page| page.add(case, html::failure(&failure)));
+        let best = so_far.unwrap_or_default();
+        if let Some(page) = self.page {
+            page.add(case, html::merged(html::failure(&failure), &best.page_fields));
+        }
         let by_depth = matches!(self.storage, Some((_, Question::Explore))).then(|| budget.take_finished_depths());
         match (&failure, self.mode) {
             (_, Mode::Table) => {
@@ -195,12 +201,11 @@ impl<'a> Job<'a> {
             (Failure::Error(_), _) => {}
             (Failure::Limit(_), Mode::Answer) => console.print_raw("unknown\n"),
             (Failure::Limit(progress), Mode::Json) => {
-                let mut object = json::unknown(progress, by_depth.as_deref());
-                best_fields.as_object().into_iter().flatten().for_each(|(name, field)| object[name] = field.clone());
+                let object = html::merged(json::unknown(progress, by_depth.as_deref()), &best.json_fields);
                 console.print_json(&named(object, case))
             }
             (Failure::Limit(progress), Mode::Text) => {
-                console.print(format!("{UNSURE}Unknown{UNSURE:#}: {}.\n{best_text}", progress.limit));
+                console.print(format!("{UNSURE}Unknown{UNSURE:#}: {}.\n{}", progress.limit, best.text));
                 if let Some(by_depth) = by_depth.filter(|counts| !counts.is_empty()) {
                     console.print(text::histogram("depth", &by_depth, screen()));
                 }

@@ -3,7 +3,7 @@
 use super::console::{Console, screen};
 use super::instances::{Mode, named};
 use crate::diagnostic::printable;
-use crate::report::{logic, text};
+use crate::report::{html, logic, text};
 use crate::run::{Case, Failure, Solver, Verdict};
 use crate::words::{counted, grouped};
 
@@ -59,6 +59,16 @@ impl Printer<'_> {
         if program.answer.is_some() {
             console.print(text::answer(&program.enums.text(&solver.answer_to(verdict)?)));
         }
+        Ok(())
+    }
+
+    pub fn add_to(&self, page: &html::Page, solver: &mut Solver, verdict: &Verdict) -> Result<(), Failure> {
+        let instance = solver.instance;
+        let outcome = match verdict.solution() {
+            Some(solution) => html::logic::solved(instance, solution, Some(&solver.uniqueness(solution)?))?,
+            None => html::logic::no_solution(instance.model, &solver.clash()?),
+        };
+        page.add(self.case, outcome);
         Ok(())
     }
 

@@ -52,14 +52,16 @@ pub fn solve(args: &Solve, console: &mut Console) {
             };
         }
         let verdict = if args.count { solver.solve_and_count()?.into() } else { solver.solve()? };
+        if let Some(printer) = for_logic {
+            if !job.is_bare {
+                printer.verdict(solver, &verdict, console)?;
+            }
+            return page.as_ref().map_or(Ok(()), |page| printer.add_to(page, solver, &verdict));
+        }
         if let Some(page) = &page {
             page.add(case, solver.printing(|| html::replay(solver.instance, solver.origin(), &verdict))?);
         }
-        match for_logic {
-            _ if job.is_bare => Ok(()),
-            Some(printer) => printer.verdict(solver, &verdict, console),
-            None => printer.verdict(solver, &verdict, console),
-        }
+        if job.is_bare { Ok(()) } else { printer.verdict(solver, &verdict, console) }
     });
     if let Some((path, page)) = args.html.as_ref().zip(page.and_then(html::Page::finish)) {
         files::protect(path, &args.instances)

@@ -18,9 +18,13 @@ const MOST_NAMED: usize = 6;
 
 /// `Solved`, with the objective's value.
 pub fn solved(instance: Instance, solution: &Solution) -> String {
-    let enums = &instance.model.program.enums;
-    let value = solution.value.as_ref().map(|value| format!(", with a value of {}", one_line(&enums.brief(value))));
-    format!("{GOOD}Solved{GOOD:#}{}.\n", value.unwrap_or_default())
+    format!("{GOOD}Solved{GOOD:#}{}.\n", with_value(instance.model, solution))
+}
+
+/// What follows `Solved`.
+pub fn with_value(model: &Model, solution: &Solution) -> String {
+    let worded = |value| format!(", with a value of {}", one_line(&model.program.enums.brief(value)));
+    solution.value.as_ref().map(worded).unwrap_or_default()
 }
 
 pub fn picture(instance: Instance, state: &[u64], screen: Screen) -> Result<String, Failure> {

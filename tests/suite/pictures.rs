@@ -51,3 +51,48 @@ fn past_the_limit_steps_have_no_picture_but_the_last_has() {
     assert_eq!(has_picture.collect::<Vec<_>>(), [1, 1, 1, 1, 1, 1, 1, 0, 0, 1]);
     assert!(found["verdict"].as_str().unwrap().contains("Steps 7 to 8 have no pictures"), "{}", found["verdict"]);
 }
+
+const SQUARE: &str = "show {c: c.row * 2 + c.col for c in cells(2, 2)}\n";
+
+#[test]
+fn the_terminal_draws_a_border_round_each_region() {
+    let drawn = "  ┌───────┐\n  │ 0   1 │\n  ├───┐   │\n  │ 2 │ 3 │\n  └───┴───┘\n";
+    for regions in ["[{(1, 0)}, cells(2, 2) - {(1, 0)}, {(7, 7)}]", "{c: c == (1, 0) for c in cells(3, 3)}"] {
+        let source = format!("find n: 0..0\n{SQUARE}legend {{ border {regions} }}");
+        let shown = run("solve", &source, &[]).stdout;
+        assert!(shown.contains(drawn), "{shown}");
+    }
+}
+
+#[test]
+fn a_border_follows_the_state_on_a_page() {
+    let found = outcome(&format!("{WALK}{SQUARE}legend {{ border [{{(0, at)}}] }}"));
+    let borders = |step: usize| &found["steps"][step]["frame"]["borders"];
+    assert_eq!(*borders(0), json!({"across": [[0, 0], [1, 0]], "down": [[0, 0], [0, 1]]}));
+    assert_eq!(*borders(1), json!({"across": [[0, 1], [1, 1]], "down": [[0, 1], [0, 2]]}));
+    assert_eq!(*borders(2), Value::Null);
+}
+
+#[test]
+fn a_generated_level_has_no_borders() {
+    let levels = run("generate", &format!("{WALK}{SQUARE}legend {{ border [cells(2, 2)] }}"), &[]).stdout;
+    assert!(levels.contains("\n0 1\n2 3\n"), "{levels}");
+}
+
+#[test]
+fn border_is_still_a_name_and_its_line_wants_regions() {
+    let source = format!("const border = cells(1, 1)\n{WALK}{SQUARE}legend {{ border border }}");
+    let error = run("solve", &source, &[]).stderr;
+    assert!(error.contains("for just one, write `border [region]`"), "{error}");
+}
+
+#[test]
+fn a_limit_leaves_the_best_solution_so_far_on_the_page() {
+    // Any better solution would put 16 pigeons into 15 holes.
+    let source = "find hole[p in 0..15]: 0..14\nfind is_apart: bool\nmaximise int(is_apart)\n\
+        require not is_apart or all(hole[p] != hole[q] for p in 0..15 for q in 0..<p)";
+    let found = data_of(&run("solve", source, &["--html", "-", "--timeout", "2s"]).stdout)["outcomes"][0].take();
+    assert_eq!(found["status"], "unknown");
+    assert!(found["remark"].as_str().unwrap().starts_with("The best solution so far has a value of 0"), "{found}");
+    assert!(found["picture"].to_string().contains("is_apart = false"), "{found}");
+}

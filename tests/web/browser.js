@@ -41,6 +41,7 @@ export async function serve() {
     ".html": "text/html",
     ".js": "text/javascript",
     ".css": "text/css",
+    ".txt": "text/plain",
     ".svg": "image/svg+xml",
     ".wasm": "application/wasm",
   };
@@ -67,4 +68,9 @@ export function fragment(source, input = "") {
 /** @type {(name: string) => string} */
 export function example(name) {
   return readFileSync(join(root, "puzzles", `${name}.pz`), "utf8");
+}
+
+/** @type {(source: string) => boolean} */
+export function isLogic(source) {
+  return /^find /m.test(source);
 }

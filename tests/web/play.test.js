@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { assertAccessible, assertOnScreen, bars, cellsOf, colourAt, eventually, pointAt } from "./board.js";
-import { example, fragment, root } from "./browser.js";
+import { example, fragment, isLogic, root } from "./browser.js";
 import { open, press, site, standing, tab, type, visit } from "./site.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -123,11 +123,15 @@ for (const reducedMotion of /** @type {const} */ (["no-preference", "reduce"])) 
   });
 }
 
-test("every puzzle of the library opens with a move to make", async () => {
+test("every puzzle of the library opens with a move to make, or with its solution", async () => {
   const page = await visit();
   for (const name of readdirSync(`${root}/puzzles`).flatMap((file) => /^(.*)\.pz$/.exec(file)?.[1] ?? [])) {
     await page.goto(site.url + fragment(example(name)));
     await page.waitForFunction(() => location.hash === "");
+    if (isLogic(example(name))) {
+      await eventually(async () => `${name}: ${await page.innerText(".bench")}`, /Solved\..*unique/s);
+      continue;
+    }
     await eventually(async () => `${name}: ${await standing(page)}`, /: (Use|Tap|Pick)/);
     await type(page, "1");
     await eventually(async () => `${name}: ${await page.textContent(".standing .unseen")}`, /: ./);

@@ -6,12 +6,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { assertAccessible, assertOnScreen, cellsOf, eventually, pixelsOf } from "./board.js";
+import { assertAccessible, assertOnScreen, cellsOf, colourAt, eventually, pixelsOf } from "./board.js";
 import { launchChromium, pz, root } from "./browser.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 const ACCENT = "12,107,103";
+const BORDER = "37,34,29";
 const folder = mkdtempSync(join(tmpdir(), "pz-replay-"));
 const browser = await launchChromium();
 /** @type {string[]} Script errors, and requests for anything but a file of the test's. */
@@ -197,4 +198,23 @@ test("after the browser's Back, the menu and the board agree", async () => {
   await page.goto(pathToFileURL(saved("away.html", "<p>Away")).href);
   await page.goBack();
   assert.deepEqual([await page.inputValue("#instance"), await page.innerText(".stage")], ["2. 2", "[0, 2]"]);
+});
+
+test("a logic puzzle's page draws the solution, with its borders and no steps", async () => {
+  const source =
+    'find n: 0..1\nrequire n == 1\nshow {c: "." for c in cells(2, 2)}\nlegend { border [{(0, 0), (n, 0)}] }';
+  const page = await replay([saved("border.pz", source)]);
+  assert.equal(await page.innerText("#verdict"), "Solved.");
+  assert.equal(await page.innerText(".remark"), "The solution is unique.");
+  assert.equal(await page.locator(".controls").count(), 0);
+  await eventually(() => colourAt(page, 1, -0.5), BORDER);
+  assert.equal(await colourAt(page, 1, 0.5), BORDER);
+  assert.notEqual(await colourAt(page, 0.5, 0), BORDER);
+  await assertAccessible(page);
+});
+
+test("a logic puzzle's page shows the rules that clash", async () => {
+  const page = await replay([saved("clash.pz", 'find n: 0..9\nrequire n > 5, "<b>large"\nrequire n < 3')]);
+  assert.match(await page.innerText("#verdict"), /^No solution: these 2 rules clash/);
+  assert.match(await page.innerText(".details"), /n > 5.*<b>large.*n < 3/s);
 });

@@ -31,7 +31,17 @@ export async function visit(url = site.url, options = {}) {
   context.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
   const page = await context.newPage();
   await page.goto(url);
-  await page.locator(".game").waitFor();
+  await page.locator(".game").waitFor({ state: "attached" });
+  return page;
+}
+
+/**
+ * Opens a share link.
+ * @type {(source: string, input?: string, options?: BrowserContextOptions) => Promise<Page>}
+ */
+export async function follow(source, input, options) {
+  const page = await visit(site.url + fragment(source, input), options);
+  await page.waitForFunction(() => location.hash === "");
   return page;
 }
 
@@ -40,8 +50,7 @@ export async function visit(url = site.url, options = {}) {
  * @type {(source: string, input?: string, options?: BrowserContextOptions) => Promise<Page>}
  */
 export async function open(source, input, options) {
-  const page = await visit(site.url + fragment(source, input), options);
-  await page.waitForFunction(() => location.hash === "");
+  const page = await follow(source, input, options);
   await page.locator(".table > *").waitFor();
   return page;
 }

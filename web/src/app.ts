@@ -1,6 +1,16 @@
 // The playground's page: the editors beside the panels, and the draft that is open in them.
 
-import { Core, type Engine, type Example, type Level, type Words, type Work, setbackOf } from "./core.ts";
+import {
+  Core,
+  type Engine,
+  type Example,
+  type Kind,
+  type Level,
+  type Mark,
+  type Words,
+  type Work,
+  setbackOf,
+} from "./core.ts";
 import { type Editor, SourceEditor, inputEditor } from "./editor.ts";
 import { ExplorePanel } from "./explore.ts";
 import { GeneratePanel } from "./generate.ts";
@@ -24,6 +34,13 @@ const isNarrow = matchMedia("(max-width: 899px)");
 
 type PanelName = "Play" | "Solve" | "Explore" | "Generate" | "Test";
 
+/** Why a panel is not for logic puzzles. */
+const NOT_FOR_LOGIC: Partial<Record<PanelName, string>> = {
+  Play: "Play is not for logic puzzles: they have no moves to make.",
+  Explore: "Explore is not for logic puzzles: they have no states to walk through.",
+  Generate: "Generate is not for logic puzzles: they have no starts to make levels of.",
+};
+
 export class App implements Host {
   levels = new LevelMenu(() => this.#levelChosen());
   #draft!: Draft;
@@ -42,6 +59,17 @@ export class App implements Host {
   #panels;
   #tabs: Tabs<PanelName | "Code">;
   #shown: PanelName = "Play";
+  /** Of the last text that had no errors. */
+  #kind: Kind = "moves";
+  /** The puzzle has just been opened, and the reader has chosen no panel for it. */
+  #isFresh = false;
+  #refusal = make("p", { role: "status" });
+  #onlySolve = make(
+    "div",
+    { className: "only-solve", hidden: true },
+    this.#refusal,
+    button("play", "Solve it", () => this.#choose("Solve", true), "primary"),
+  );
 
   constructor(
     readonly engine: Engine,
@@ -86,7 +114,7 @@ export class App implements Host {
       Test: Test.element,
     };
     this.#tabs = new Tabs({ Code: code, ...elements }, (name, isPressed) => this.#choose(name, isPressed));
-    const bench = make("div", { className: "bench" }, this.levels.element, ...Object.values(elements));
+    const bench = make("div", { className: "bench" }, this.levels.element, ...Object.values(elements), this.#onlySolve);
     this.#main.append(this.#tabs.element, code, bench);
     const header = make(
       "header",
@@ -95,7 +123,7 @@ export class App implements Host {
       this.#title,
       button("open", "Puzzles", () => showLibrary(examples, this.#draft, (draft) => this.#open(draft))),
       button("share", "Share", () => void showShare(this.#draft).catch((error) => notify(setbackOf(error).verdict))),
-      button("save", "Export", () => showExport(this.#draft)),
+      button("save", "Export", () => showExport(this.#draft, this.#kind)),
     );
     document.body.replaceChildren(header, notice, this.#main);
     this.#listen();
@@ -120,6 +148,10 @@ export class App implements Host {
   goToLine(line: number): void {
     this.#choose("Code", false);
     this.#source.goToLine(line);
+  }
+
+  markClash(source: string, marks: Mark[]): void {
+    this.#source.markClash(source, marks);
   }
 
   replaceInput(text: string, message: string): void {
@@ -155,7 +187,7 @@ export class App implements Host {
       const work = await workIn(fragment);
       if (!work) return;
       if (work.source !== this.#draft.source || work.input !== this.#draft.input) this.openWork(work);
-      this.#show("Play");
+      this.#show(this.#kind === "logic" ? "Solve" : "Play");
     } catch (error) {
       notify(setbackOf(error).verdict);
     }
@@ -178,7 +210,9 @@ export class App implements Host {
     }
     this.levels.element.hidden = true;
     this.#settled = undefined;
+    this.#kind = "moves";
     this.#choose("Play", true);
+    this.#isFresh = true;
   }
 
   #edited(): void {
@@ -188,12 +222,13 @@ export class App implements Host {
       saved: Date.now(),
       isExample: false,
     });
+    this.#isFresh = false;
     this.#keep();
     clearTimeout(this.#timer);
     // A search starts only when it is asked for, but the game follows the text.
     this.#timer = window.setTimeout(() => {
       this.#settle();
-      this.#panels.Play.setShown(this.#shown === "Play");
+      this.#panels.Play.setShown(this.#isInView("Play"));
     }, TYPING_MILLISECONDS);
   }
 
@@ -215,27 +250,37 @@ export class App implements Host {
     const work = (this.#settled = { source, input });
     if (this.#reader.isBusy) this.#reader.stop();
     for (const panel of Object.values(this.#panels)) panel.outdate();
-    const list = ({ levels, notes }: { levels: string[]; notes: string[] }) => {
+    const list = ({ levels, notes, kind }: { levels: string[]; notes: string[]; kind: Kind }) => {
       const { level } = this.levels;
       if (work !== this.#settled) return;
       this.levels.list(levels);
       this.#inputNotes.textContent = this.#inputNotes.title = notes.join("; ");
       if (level !== this.levels.level) this.levels.choose(this.levels.level);
+      if (kind !== this.#kind) this.#changeKind(kind);
     };
     // Whichever panel runs next meets the same error, and shows it.
     this.#reader.ask("open", { ...work, seconds: 10 }).then(list, () => {});
+  }
+
+  #changeKind(kind: Kind): void {
+    this.#kind = kind;
+    if (kind === "logic" && this.#isFresh) return this.#choose("Solve", true);
+    // A search starts only when it is asked for.
+    if (this.#shown === "Play") this.#panels.Play.setShown(this.#isInView("Play"));
+    this.#arrange();
   }
 
   #levelChosen(): void {
     this.#draft.level = this.levels.level;
     this.#keep();
     for (const name of ["Play", "Solve", "Explore", "Generate"] as const) this.#panels[name].outdate();
-    this.#panels[this.#shown].setShown(true);
+    this.#panels[this.#shown].setShown(this.#isInView(this.#shown));
     // The keys go on to play the level, unless they are busy with the text.
     if (!this.#main.querySelector(".code:focus-within")) this.#panels[this.#shown].element.focus();
   }
 
   #choose(name: PanelName | "Code", takesFocus: boolean): void {
+    this.#isFresh = false;
     this.#settle();
     if (name !== "Code") this.#show(name);
     else if (isNarrow.matches) {
@@ -249,9 +294,18 @@ export class App implements Host {
     this.#shown = shown;
     this.#tabs.select(shown);
     this.#main.classList.remove("coding");
-    for (const [name, panel] of Object.entries<Panel>(this.#panels)) {
-      panel.element.hidden = name !== shown;
-      panel.setShown(name === shown);
-    }
+    this.#arrange();
+    for (const panel of Object.values<Panel>(this.#panels)) panel.setShown(!panel.element.hidden);
+  }
+
+  /** Puts the chosen panel in view, or else why it is not for this puzzle. */
+  #arrange(): void {
+    for (const [name, panel] of Object.entries(this.#panels)) panel.element.hidden = !this.#isInView(name as PanelName);
+    this.#onlySolve.hidden = this.#isInView(this.#shown);
+    this.#refusal.textContent = NOT_FOR_LOGIC[this.#shown] ?? "";
+  }
+
+  #isInView(name: PanelName): boolean {
+    return name === this.#shown && !(this.#kind === "logic" && name in NOT_FOR_LOGIC);
   }
 }

@@ -83,6 +83,24 @@ export interface Setback {
   details?: string;
 }
 
+export type Kind = "moves" | "logic";
+
+/** A part of the puzzle's text, and what is said of it. */
+export interface Mark {
+  range: Range;
+  label: string;
+}
+
+export interface Solved extends Outcome {
+  answer?: string;
+  /** Of a puzzle with moves. */
+  visited?: number;
+  remarks: string[];
+  warnings: string[];
+  /** Of a logic puzzle with no solution. */
+  clash?: Mark[];
+}
+
 export interface Example {
   name: string;
   source: string;
@@ -108,10 +126,10 @@ interface Requests {
   hover: [Cursor, { range: Range; contents: { value: string } } | null];
   completion: [Cursor, { label: string; kind: number; detail?: string; documentation?: string }[]];
   formatting: [{ source: string }, string];
-  open: [Work, { levels: string[]; notes: string[] }];
+  open: [Work, { levels: string[]; notes: string[]; kind: Kind }];
   look: [Level & { state?: string; since?: string }, Position];
   advice: [Level & { state: string; best: boolean }, [state: string, outlook: Outlook][]];
-  solve: [Level, Outcome & { answer?: string; visited: number; remarks: string[]; warnings: string[] }];
+  solve: [Level, Solved];
   explore: [Level & { toGoal: boolean }, Exploration];
   generate: [Level & { count: number; condition: string; seed: number; hardest: boolean }, Generated];
   test: [Work & { index: number }, { name: string; line: number; failure: Setback | null } | null];
@@ -154,6 +172,8 @@ interface Pending {
 /** One worker, started when it is needed. It answers one request at a time, in order. */
 export class Core {
   onProgress?: (progress: Progress) => void;
+  /** Is told a logic puzzle's solution while the check for a second one runs. */
+  onSolution?: (outcome: Outcome) => void;
   #worker?: Worker;
   #queue: Pending[] = [];
   #watchdog = 0;
@@ -205,6 +225,7 @@ export class Core {
     worker.addEventListener("message", ({ data }) => {
       if (worker !== this.#worker) return;
       if (data.progress) this.onProgress?.(data.progress);
+      else if (data.solution) this.onSolution?.(data.solution);
       else if (data.panic) this.#crash("error", "Error: this is a fault in pz; please report it.", data.panic);
       else if (data.crash) this.#crash("unknown", `Unknown: ${data.crash}.`);
       else if (data.failure) this.#end().reject(new Failure(data.failure));

@@ -5,8 +5,10 @@ import { defaultKeymap, history, historyKeymap, insertNewline } from "@codemirro
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, linter, openLintPanel } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, Prec, type Text } from "@codemirror/state";
+import { EditorState, type Extension, Prec, StateEffect, StateField, type Text } from "@codemirror/state";
 import {
+  Decoration,
+  type DecorationSet,
   EditorView,
   type Tooltip,
   drawSelection,
@@ -16,7 +18,7 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
-import { Core, type Engine, type Place, type Range, type Words, setbackOf } from "./core.ts";
+import { Core, type Engine, type Mark, type Place, type Range, type Words, setbackOf } from "./core.ts";
 import { highlighting } from "./highlight.ts";
 import { make } from "./shared.ts";
 import { counted } from "./words.ts";
@@ -32,6 +34,15 @@ const KINDS: Record<number, string> = {
   20: "constant",
   21: "constant",
 };
+
+const setClash = StateEffect.define<DecorationSet>();
+/** The rules that clash. They are marked until the text changes. */
+const clash = StateField.define({
+  create: () => Decoration.none,
+  update: (marks, { docChanged, effects }) =>
+    docChanged ? Decoration.none : (effects.find((effect) => effect.is(setClash))?.value ?? marks),
+  provide: (field) => EditorView.decorations.from(field),
+});
 
 export class Editor {
   view = new EditorView();
@@ -90,6 +101,7 @@ export class SourceEditor extends Editor {
   constructor(engine: Engine, words: Words, onChange: () => void, keys: Record<string, () => void>) {
     super("Puzzle", onChange, [
       highlighting(words),
+      clash,
       bracketMatching(),
       EditorView.lineWrapping,
       linter((view) => this.#diagnostics(view.state.doc), { delay: 250 }),
@@ -111,6 +123,18 @@ export class SourceEditor extends Editor {
     const source = this.text;
     const formatted = await this.#core.ask("formatting", { source, ...LIMITS });
     if (source === this.text) this.replace(formatted);
+  }
+
+  /** Does nothing if the text is no longer `source`. */
+  markClash(source: string, marks: Mark[]): void {
+    const { state } = this.view;
+    if (!state.toText(source).eq(state.doc)) return;
+    const ranges = marks.map(({ range, label }) => {
+      const { from, to } = span(state.doc, range);
+      return Decoration.mark({ class: "clash", attributes: { title: `In the clash: ${label}` } }).range(from, to);
+    });
+    const scroll = ranges.slice(0, 1).map(({ from }) => EditorView.scrollIntoView(from, { y: "center" }));
+    this.view.dispatch({ effects: [setClash.of(Decoration.set(ranges, true)), ...scroll] });
   }
 
   async #diagnostics(doc: Text): Promise<Diagnostic[]> {

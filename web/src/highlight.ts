@@ -13,8 +13,8 @@ interface State {
 
 const NAME = /^[\p{L}_][\p{L}\p{N}\p{M}_]*/u;
 /** Words that join the parts of a declaration, when something follows them. */
-const JOINING = /^(of|size|max|expect|until|without|on|join)$/;
-const DECLARING = /^(const|param|input|state|fn|proc|move|enum)$/;
+const JOINING = /^(of|size|max|expect|until|without|on|join|border)$/;
+const DECLARING = /^(const|param|input|state|find|fn|proc|move|enum)$/;
 const USE_AS_A_NAME = /^(\s*([-+*%|&^]?=|\/\/=|,|\)|$)|[[.]|\s+(in|if|and|or|for)\b)/;
 
 const colours = HighlightStyle.define([
@@ -45,7 +45,8 @@ function token(stream: StringStream, state: State, words: Words): string | null 
   const [word, rest] = [stream.current(), stream.string.slice(stream.pos, stream.pos + 40)];
   if (word === "true" || word === "false") return "bool";
   if (declaresNext) return "variableName.definition";
-  const leads = isAtStart && words.leading.includes(word) && !USE_AS_A_NAME.test(rest);
+  const isCallOfFind = word === "find" && rest.startsWith("(");
+  const leads = isAtStart && words.leading.includes(word) && !USE_AS_A_NAME.test(rest) && !isCallOfFind;
   state.declaresNext = leads && DECLARING.test(word);
   const joins = JOINING.test(word) && /^\s+[\p{L}\p{N}"([{]/u.test(rest) && !USE_AS_A_NAME.test(rest);
   return leads || joins || words.reserved.includes(word) ? "keyword" : null;

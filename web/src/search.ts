@@ -1,6 +1,6 @@
 // What the panels that search have in common: a button to run, progress, Stop, and a place for the result.
 
-import { Core, type Engine, type Example, type Level, type Progress, type Work, setbackOf } from "./core.ts";
+import { Core, type Engine, type Example, type Level, type Mark, type Progress, type Work, setbackOf } from "./core.ts";
 import { fill, make } from "./shared.ts";
 import { type LevelMenu, button, setbackView } from "./widgets.ts";
 import { counted, grouped } from "./words.ts";
@@ -13,6 +13,7 @@ export interface Host {
   level(): Level;
   play(state: string): void;
   goToLine(line: number): void;
+  markClash(source: string, marks: Mark[]): void;
   replaceInput(text: string, message: string): void;
   openWork(work: Work): void;
 }

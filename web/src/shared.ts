@@ -8,5 +8,5 @@ export { cellAt, coordinates, pictureAt } from "../../src/report/html/film.js";
 export type { Frame, Picture } from "../../src/report/html/film.js";
 export type { LegendLine } from "../../src/report/html/looks.js";
 export type { Motion } from "../../src/report/html/motion.js";
-export { Replay } from "../../src/report/html/replay.js";
 export type { Outcome, Step } from "../../src/report/html/replay.js";
+export { viewOf } from "../../src/report/html/still.js";

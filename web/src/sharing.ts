@@ -1,6 +1,6 @@
 // The dialogs that hand a puzzle on: as a link, as a game and as its files.
 
-import { type Work, setbackOf } from "./core.ts";
+import { type Kind, type Work, setbackOf } from "./core.ts";
 import { gameFile } from "./export.ts";
 import { aboutOf, titleOf } from "./library.ts";
 import { linkTo } from "./link.ts";
@@ -48,7 +48,7 @@ export async function showShare(work: Work): Promise<void> {
   copier.focus();
 }
 
-export function showExport(work: Work): void {
+export function showExport(work: Work, kind: Kind): void {
   const [title, status] = [titleOf(work.source), make("p", { role: "status" })];
   const name =
     title
@@ -64,10 +64,12 @@ export function showExport(work: Work): void {
     }
   };
   const saver = button("save", "Save the game", () => void saveGame(), "primary");
+  const hasGame = kind === "moves";
   dialog(
     "Export",
-    make("p", {}, "The game is one HTML file with every level, undo and hints. It plays offline, on a phone too."),
-    make("div", { className: "row" }, saver),
+    hasGame &&
+      make("p", {}, "The game is one HTML file with every level, undo and hints. It plays offline, on a phone too."),
+    hasGame && make("div", { className: "row" }, saver),
     make("p", {}, "To go on at the command line, save the files themselves."),
     make(
       "div",

@@ -1,13 +1,13 @@
-// The Solve panel: the replay of one level, or the answers to all.
+// The Solve panel: the solution of one level, or the answers to all.
 
-import { setbackOf } from "./core.ts";
+import { type Solved, setbackOf } from "./core.ts";
 import { type Host, SearchPanel } from "./search.ts";
-import { Replay, fill, make } from "./shared.ts";
+import { fill, make, viewOf } from "./shared.ts";
 import { button } from "./widgets.ts";
 import { counted } from "./words.ts";
 
 export class SolvePanel extends SearchPanel {
-  #replay?: Replay;
+  #replay: ReturnType<typeof viewOf>;
   #all = button(null, "Solve every level", () => this.start(() => this.#searchAll()), "for-packs");
 
   constructor(host: Host) {
@@ -32,22 +32,32 @@ export class SolvePanel extends SearchPanel {
   #dropReplay(): void {
     this.#replay?.pause();
     this.#replay = undefined;
+    this.core.onSolution = undefined;
+    this.host.markClash(this.host.level().source, []);
   }
 
   protected async search(): Promise<void> {
     this.#dropReplay();
-    const outcome = await this.core.ask("solve", this.host.level());
-    const { status, verdict, answer, visited, remarks, warnings } = outcome;
+    const level = this.host.level();
+    this.core.onSolution = (outcome) => this.#show({ ...outcome, remarks: [], warnings: [] });
+    const outcome = await this.core.ask("solve", level);
+    this.host.markClash(level.source, outcome.clash ?? []);
+    this.#show(outcome);
+  }
+
+  #show(outcome: Solved): void {
+    const { status, verdict, details, answer, visited, remarks, warnings } = outcome;
     const effort =
       status === "solved" &&
+      visited !== undefined &&
       make("span", { className: "faint", title: remarks.join("\n") }, ` ${counted(visited, "state")} visited.`);
-    this.#replay = new Replay(outcome);
+    this.#replay = viewOf(outcome);
     fill(this.result, [
       make("p", { className: "verdict", role: "status" }, make("strong", { className: status }, verdict), effort),
       ...warnings.map((warning) => make("pre", { className: "answer unknown", tabIndex: 0 }, warning)),
       answer !== undefined &&
         make("pre", { className: "answer", tabIndex: 0 }, `Answer: ${answer.includes("\n") ? "\n" : ""}${answer}`),
-      this.#replay.element,
+      this.#replay?.element ?? make("pre", { className: "details", tabIndex: 0 }, details),
     ]);
   }
 
@@ -58,11 +68,12 @@ export class SolvePanel extends SearchPanel {
     for (const [level, name] of levels.names.entries()) {
       const outcome = await this.core.ask("solve", { ...work, level }).catch((error) => {
         if (setbackOf(error).status === "stopped") throw error;
-        return { ...setbackOf(error), answer: undefined };
+        return { ...setbackOf(error), answer: undefined, remark: undefined };
       });
       const open = button(null, `${level + 1}. ${name}`, () => levels.choose(level), "quiet");
       const answer = outcome.answer !== undefined && make("code", {}, outcome.answer);
-      list.append(make("li", {}, open, make("span", { className: outcome.status }, outcome.verdict), answer));
+      const verdict = [outcome.verdict, outcome.remark].join(" ").trim();
+      list.append(make("li", {}, open, make("span", { className: outcome.status }, verdict), answer));
     }
   }
 }

@@ -1,6 +1,7 @@
 //! The page that replays solutions. The playground shows the same data, with the scripts of this folder.
 
 pub mod film;
+pub mod logic;
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -20,7 +21,7 @@ const MAX_COMPARED_CELLS: u64 = 1_000_000_000;
 pub const UNREAD: &str = "the rest of the input";
 
 /// Each comes after those that it imports.
-const SCRIPTS: [&str; 13] = [
+const SCRIPTS: [&str; 14] = [
     include_str!("dom.js"),
     include_str!("film.js"),
     include_str!("looks.js"),
@@ -33,6 +34,7 @@ const SCRIPTS: [&str; 13] = [
     include_str!("board.js"),
     include_str!("steps.js"),
     include_str!("replay.js"),
+    include_str!("still.js"),
     include_str!("page.js"),
 ];
 
@@ -41,7 +43,7 @@ const SCRIPTS: [&str; 13] = [
 pub struct Page(Mutex<(String, BTreeMap<usize, Json>)>);
 
 impl Page {
-    /// Takes a `replay` or a `failure`, in place of an earlier one for this instance.
+    /// Takes a `replay`, a `failure` or an outcome of `logic`, in place of an earlier one for this instance.
     pub fn add(&self, case: &Case, mut outcome: Json) {
         let (program, (title, outcomes)) =
             (case.program(), &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
@@ -61,7 +63,10 @@ impl Page {
     pub fn finish(self) -> Option<String> {
         let (title, outcomes) = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         let outcomes: Vec<Json> = outcomes.into_values().collect();
-        if outcomes.len() < 2 && outcomes.iter().all(|outcome| outcome["steps"][0].is_null()) {
+        let has_failed = |outcome: &Json| {
+            matches!(outcome["status"].as_str(), Some("error" | "unknown")) && outcome["picture"].is_null()
+        };
+        if outcomes.len() < 2 && outcomes.iter().all(has_failed) {
             return None;
         }
         // Users' text enters only here. Without a `<`, nothing in it can end the script element or open a comment.
@@ -86,6 +91,14 @@ pub fn failure(failure: &Failure) -> Json {
         Failure::Limit(progress) => ("unknown", format!("Unknown: {}.", progress.limit)),
     };
     json!({"status": status, "verdict": verdict, "details": failure.diagnostic().render(Style::default()), "steps": []})
+}
+
+/// An object with the fields of another too.
+pub fn merged(mut object: Json, more: &Json) -> Json {
+    for (name, field) in more.as_object().into_iter().flatten() {
+        object[name] = field.clone();
+    }
+    object
 }
 
 /// One instance: its solution, or only `origin` if it has none.

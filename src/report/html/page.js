@@ -1,14 +1,14 @@
 // The page that `--html` writes: a menu of the instances in #data, and the replay of the chosen one.
 
 import { fill, make } from "./dom.js";
-import { Replay } from "./replay.js";
+import { viewOf } from "./still.js";
 
 /** @type {{title: string, outcomes: import("./replay.js").Outcome[]}} */
 const { title, outcomes } = JSON.parse(document.getElementById("data")?.textContent ?? "");
 const verdict = make("p", { id: "verdict", role: "status" });
 const menu = make("select", { id: "instance", ariaLabel: "Instance", hidden: outcomes.length < 2 });
 const main = make("main");
-/** @type {Replay | undefined} */
+/** @type {ReturnType<typeof viewOf>} */
 let replay;
 
 /** The address keeps the choice, for a reload and for the browser's Back. @param {number} index */
@@ -19,7 +19,7 @@ function choose(index) {
   menu.selectedIndex = index;
   Object.assign(verdict, { textContent: outcome.verdict, className: outcome.status });
   replay?.pause();
-  replay = outcome.steps.length > 0 ? new Replay(outcome) : undefined;
+  replay = viewOf(outcome);
   fill(main, [replay?.element ?? make("pre", { className: "details", tabIndex: 0 }, outcome.details)]);
 }
 

@@ -6,10 +6,19 @@ import { pictureAt } from "./film.js";
 import { StepList } from "./steps.js";
 
 /**
- * @import {Frame} from "./film.js"
+ * @import {Frame, Picture} from "./film.js"
  * @import {LegendLine} from "./looks.js"
  * @typedef {{say: string, cost?: string, named?: number[][], frame?: Frame}} Step The first is the start.
- * @typedef {{name: string, status: string, verdict: string, details?: string, legend: LegendLine[], steps: Step[]}} Outcome
+ *
+ * @typedef {object} Outcome
+ * @property {string} name
+ * @property {string} status
+ * @property {string} verdict
+ * @property {string} [details] What went wrong, or the rules that clash.
+ * @property {LegendLine[]} legend
+ * @property {Step[]} steps A failure has none, and nor has a logic puzzle.
+ * @property {Picture} [picture] A logic puzzle's solution.
+ * @property {string} [remark] Whether that is unique, or how good it is.
  */
 
 const [STEP_MILLISECONDS, GLIDE_MILLISECONDS] = [600, 200];
