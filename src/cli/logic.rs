@@ -3,7 +3,7 @@
 use super::console::{Console, screen};
 use super::instances::{Mode, named};
 use crate::diagnostic::printable;
-use crate::report::{logic, text};
+use crate::report::{html, logic, text};
 use crate::run::{Case, Failure, Solver, Verdict};
 use crate::words::{counted, grouped};
 
@@ -58,6 +58,16 @@ impl Printer<'_> {
                 console.print(logic::no_solution(instance.model, &solver.clash()?, screen()) + &answer);
             }
         }
+        Ok(())
+    }
+
+    pub fn add_to(&self, page: &html::Page, solver: &mut Solver, verdict: &Verdict) -> Result<(), Failure> {
+        let instance = solver.instance;
+        let outcome = match verdict.solution() {
+            Some(solution) => html::logic::solved(instance, solution, Some(&solver.uniqueness(solution)?))?,
+            None => html::logic::no_solution(instance.model, &solver.clash()?),
+        };
+        page.add(self.case, outcome);
         Ok(())
     }
 
