@@ -68,7 +68,6 @@ class Bench:
 def ten(bench: Bench) -> None:
     """Ten problems, beside CP-SAT without its start-up"""
     peer: Command = [sys.executable, LOGIC / "cp_sat.py"]
-    start_up = timed([*peer, "queens"]).seconds
     table("Beside CP-SAT", "Problem", "pz", "CP-SAT", "CP-SAT ÷ pz")
     ratios, met = [], []
     for name in PROBLEMS:
@@ -79,8 +78,9 @@ def ten(bench: Bench) -> None:
             note(f"{name} is left out, for want of --inputs")
             continue
         own, other = bench.solve(LOGIC / f"{name}.pz", data), timed([*peer, name], data)
-        agree(name, own.stdout, other.stdout)
-        other = Run(other.seconds - start_up, other.peak_bytes, "")
+        *answers, seconds = other.stdout.splitlines()
+        agree(name, own.stdout.splitlines(), answers)
+        other = Run(float(seconds), other.peak_bytes, "")
         ratios.append(other.seconds / own.seconds)
         met.append((own.seconds <= 2 or ratios[-1] >= 1 / 5) and own.peak_bytes <= MEMORY)
         row(name, own, other.time, times(ratios[-1]))

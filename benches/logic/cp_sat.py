@@ -1,7 +1,11 @@
-"""The problems of this folder for OR-Tools CP-SAT, on one worker: `cp_sat.py NAME < INPUT`."""
+"""The problems of this folder for OR-Tools CP-SAT, on one worker: `cp_sat.py NAME < INPUT`.
+
+After the answers it prints its processor time in seconds, without the start-up of Python and of OR-Tools.
+"""
 
 import importlib
 import sys
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -217,5 +221,7 @@ PROBLEMS: list[Callable[[str], Answers]] = [alphametic, golomb, killer, life, ma
 PROBLEMS += [nonogram, pentominoes, queens, slitherlink, sudoku]
 
 if __name__ == "__main__":
+    start = time.process_time()
     for answer in {problem.__name__: problem for problem in PROBLEMS}[sys.argv[1]](sys.stdin.read()):
         print(answer)
+    print(time.process_time() - start)
