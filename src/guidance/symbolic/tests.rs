@@ -265,6 +265,11 @@ fn paths_agree_with_the_evaluator_in_every_state_of_random_programs() {
     with_deep_stack(|| {
         (0..count as u64).for_each(|seed| check_program(&random::small_puzzle(seed), seed, &mut coverage))
     });
+    let patterns = "state row: list of 0..2 size 3 = [2, 0, 1]
+        move probe0 { let _value = distinct(row) }
+        move probe1 { let _value = runs([n > 0 for n in row]) }
+        move probe2 { let _value = connected(set(row), {1}) }";
+    check_program(patterns, 0, &mut coverage);
     println!("{coverage:?}");
     let builtins = Builtin::ALL.iter().map(|builtin| builtin.name());
     let names = builtins.chain(Operator::ALL.iter().map(|operator| operator.symbol()));
