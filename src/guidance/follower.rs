@@ -131,8 +131,7 @@ impl<'a> Follower<'a> {
                 _ => prices::KEEPING,
             };
             let making = self.plain.successors.load(Relaxed) * self.request.successor_price();
-            self.state_price =
-                keeping + self.request.choices() * prices::TRYING + making / search.budget.states().max(1);
+            self.state_price = keeping + making / search.budget.states().max(1);
         }
         self.history.push((states, search.budget.depth()));
     }

@@ -30,8 +30,6 @@ mod tables;
 mod tests;
 mod watch;
 
-use std::ops::ControlFlow;
-
 use crate::budget::Budget;
 use crate::diagnostic::Advice;
 use crate::host::STACK_BYTES;
@@ -147,23 +145,6 @@ impl Request<'_> {
             guidance => guidance == Guidance::Named(Strategy::AStar),
         };
         is_in_order && program.canonical.is_none() || self.wanted == Wanted::AnyBest
-    }
-
-    /// How many choices the moves offer in the first start.
-    fn choices(&self) -> Work {
-        let mut evaluator = self.model.evaluator_in(&self.search.starts[..self.search.width()], self.search.budget);
-        let mut choices = 0;
-        for movement in &self.model.program.moves {
-            let counted = evaluator.each_choice(movement, &mut |_, _| {
-                choices += 1;
-                Ok(if choices < prices::MOST_TRIED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-            });
-            // An error is the search's to report.
-            if !matches!(counted, Ok(ControlFlow::Continue(()))) {
-                break;
-            }
-        }
-        choices
     }
 
     /// What a successor costs the puzzle's own moves.

@@ -15,9 +15,6 @@ pub const KEEPING_NARROW: Work = 40;
 pub const KEEPING: Work = 60;
 /// For compiled moves to make one word of a successor. This is on the low side, so that guidance's share is too.
 pub const WORD: Work = 12;
-/// For them to try one choice of a move's parameters, legal or not. Past so many, most are skipped at a stroke.
-pub const TRYING: Work = 2;
-pub const MOST_TRIED: Work = 100;
 /// How many times that `canonical` makes it, since it mostly sorts.
 pub const REWRITING: Work = 20;
 /// For a guided search to take a batch, to number a state, and to queue one.
