@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::tree::{Held, Tree};
+use crate::budget::Limit;
 use crate::guidance::misfit::Work;
 use crate::guidance::rules::{Rules, Spot};
 use crate::guidance::tables::{DEAD, Groups};
@@ -187,7 +188,12 @@ impl Walker<'_> {
         let pass = self.pass;
         self.found.visited += 1;
         if self.found.visited.is_multiple_of(4096) {
-            pass.search.budget.poll()?;
+            let budget = pass.search.budget;
+            budget.poll()?;
+            // The total is checked between rounds, but one branch may be all but endless.
+            if self.found.visited > budget.max_states() {
+                return Err(Limit::States(budget.max_states()).into());
+            }
             if take_flag(&pass.samples.wants_guided) {
                 self.put_aside();
             }

@@ -162,3 +162,20 @@ fn a_goal_that_is_hard_to_read_is_still_reached() {
         assert!(remarks.warnings.is_empty(), "{rest}");
     }
 }
+
+#[test]
+fn the_state_limit_stops_idastar_within_one_huge_pass() {
+    let source = "state piles: list of 0..4 size 4 = [4, 4, 2, 3]
+                  state fuel: 0..9 = 9
+                  move shift(p in 0..3, q in (0..3) - {p}) {
+                    require piles[p] > 0 and piles[q] < 4; piles[p] -= 1; piles[q] += 1; cost 4
+                  }
+                  move wait { fuel = max(fuel, 0); cost 1 }
+                  move burn { require fuel > 0; fuel -= 1; cost 1 }
+                  move halve(p in 0..3) { piles[p] //= 2; require 0 in piles; cost 2 }
+                  goal fuel == 1 and piles == [0] * 4";
+    let model = model_of(source, &Budget::new(Limits::default()));
+    let (outcome, _) = solve(&model, Command::Solve, &options(Choice::Named(Strategy::IdaStar), 1));
+    let Err(Failure::Limit(progress)) = outcome else { panic!("{outcome:?}") };
+    assert_eq!(progress.limit, Limit::States(MOST_DEEPENED));
+}
