@@ -25,6 +25,7 @@ from measure import (
     note,
     once,
     row,
+    run_sections,
     scratch_file,
     table,
     target,
@@ -275,6 +276,13 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
 }
 
 
+def prepare(options: argparse.Namespace) -> Bench:
+    pz = binary(options.pz)
+    bench = Bench(pz, options.korf, options.microban, options.sokoban, options.downward)
+    print(f"{execute([pz, '--version']).strip()}. Whole-process processor time and peak memory, on one thread.")
+    return bench
+
+
 def main() -> int:
     listing = "sections:\n" + "\n".join(f"  {name:<9} {section.__doc__}" for name, section in SECTIONS.items())
     parser = argparse.ArgumentParser(description=__doc__, epilog=listing, formatter_class=argparse.RawTextHelpFormatter)
@@ -287,20 +295,7 @@ def main() -> int:
         ("--downward", "Fast Downward's `downward` binary, as in the PyPI package up-fast-downward"),
     ]:
         parser.add_argument(option, type=lambda path: Path(path).resolve(), metavar="PATH", help=meaning)
-    options = parser.parse_args()
-    if unknown := [name for name in options.sections if name not in SECTIONS]:
-        parser.error(f"no section named {unknown[0]}; choose from {', '.join(SECTIONS)}")
-
-    try:
-        pz = binary(options.pz)
-        bench = Bench(pz, options.korf, options.microban, options.sokoban, options.downward)
-        print(f"{execute([pz, '--version']).strip()}. Whole-process processor time and peak memory, on one thread.")
-        for name in options.sections or SECTIONS:
-            SECTIONS[name](bench)
-    except (BenchError, OSError) as error:
-        note(f"error: {error}")
-        return 1
-    return 0
+    return run_sections(parser, SECTIONS, prepare)
 
 
 if __name__ == "__main__":

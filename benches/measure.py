@@ -1,13 +1,15 @@
 """Times whole processes, and prints the results as Markdown."""
 
+import argparse
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 BENCHES = Path(__file__).resolve().parent
 ROOT = BENCHES.parent
@@ -109,3 +111,25 @@ def times(ratio: float) -> str:
 
 def target(claim: str, met: Iterable[bool]) -> None:
     print(f"\nTarget: {claim}. **{'Met' if all(met) else 'Missed'}.**", flush=True)
+
+
+Setting = TypeVar("Setting")
+
+
+def run_sections(
+    parser: argparse.ArgumentParser,
+    sections: Mapping[str, Callable[[Setting], None]],
+    prepare: Callable[[argparse.Namespace], Setting],
+) -> int:
+    """Runs the sections that the command line names, or else all, and gives the exit status."""
+    options = parser.parse_args()
+    if unknown := [name for name in options.sections if name not in sections]:
+        parser.error(f"no section named {unknown[0]}; choose from {', '.join(sections)}")
+    try:
+        setting = prepare(options)
+        for name in options.sections or sections:
+            sections[name](setting)
+    except (BenchError, OSError) as error:
+        note(f"error: {error}")
+        return 1
+    return 0

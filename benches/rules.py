@@ -13,7 +13,6 @@ from pathlib import Path
 
 from measure import (
     BENCHES,
-    BenchError,
     Command,
     Run,
     agree,
@@ -21,6 +20,7 @@ from measure import (
     note,
     once,
     row,
+    run_sections,
     scratch_file,
     table,
     target,
@@ -131,6 +131,10 @@ def growth(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {section.__name__: section for section in (ten, tilings, single, growth)}
 
 
+def prepare(options: argparse.Namespace) -> Bench:
+    return Bench(binary(options.pz), options.inputs and options.inputs.resolve())
+
+
 def main() -> int:
     listing = "sections:\n" + "\n".join(f"  {name:<8} {section.__doc__}" for name, section in SECTIONS.items())
     parser = argparse.ArgumentParser(description=__doc__, epilog=listing, formatter_class=argparse.RawTextHelpFormatter)
@@ -139,17 +143,7 @@ def main() -> int:
     parser.add_argument(
         "--inputs", type=Path, help="a folder with killer.txt, nonogram.txt, slitherlink.txt and sudoku.txt"
     )
-    options = parser.parse_args()
-    if unknown := [name for name in options.sections if name not in SECTIONS]:
-        parser.error(f"no section named {unknown[0]}; choose from {', '.join(SECTIONS)}")
-    try:
-        bench = Bench(binary(options.pz), options.inputs and options.inputs.resolve())
-        for name in options.sections or SECTIONS:
-            SECTIONS[name](bench)
-    except (BenchError, OSError) as error:
-        note(f"error: {error}")
-        return 1
-    return 0
+    return run_sections(parser, SECTIONS, prepare)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from statistics import geometric_mean
 import programs
 from bench import INSTANCES, Bench, result
 from cliffs import twins
-from measure import BenchError, Run, agree, best, binary, execute, note, row, scratch_file, table, target, times
+from measure import Run, agree, best, binary, execute, row, run_sections, scratch_file, table, target, times
 from programs import WORKLOADS
 from questions import gain, levels, questions
 from real_size import contests, weighted
@@ -181,6 +181,15 @@ def processor() -> str:
     return next((line.split(":")[1].strip() for line in lines if line.startswith("model name")), "an unknown processor")
 
 
+def prepare(options: argparse.Namespace) -> Bench:
+    pz = binary(options.pz)
+    workloads = [workload for workload in WORKLOADS if not options.workload or workload.name in options.workload]
+    bench = Bench(pz, workloads, options.before and options.before.resolve())
+    version, cores = execute([pz, "--version"]).strip(), len(os.sched_getaffinity(0))
+    print(f"{version} on {processor()}, {cores} cores. Whole-process time and peak memory.")
+    return bench
+
+
 def main() -> int:
     listing = "sections:\n" + "\n".join(f"  {name:<10} {section.__doc__}" for name, section in SECTIONS.items())
     parser = argparse.ArgumentParser(description=__doc__, epilog=listing, formatter_class=argparse.RawTextHelpFormatter)
@@ -189,22 +198,7 @@ def main() -> int:
     parser.add_argument("--before", type=Path, metavar="DIR", help="an earlier checkout, with a release build")
     names = [workload.name for workload in WORKLOADS]
     parser.add_argument("--workload", action="append", choices=names, help="only this one of the five; may repeat")
-    options = parser.parse_args()
-    if unknown := [name for name in options.sections if name not in SECTIONS]:
-        parser.error(f"no section named {unknown[0]}; choose from {', '.join(SECTIONS)}")
-
-    try:
-        pz = binary(options.pz)
-        workloads = [workload for workload in WORKLOADS if workload.name in (options.workload or names)]
-        bench = Bench(pz, workloads, options.before and options.before.resolve())
-        version, cores = execute([pz, "--version"]).strip(), len(os.sched_getaffinity(0))
-        print(f"{version} on {processor()}, {cores} cores. Whole-process time and peak memory.")
-        for name in options.sections or SECTIONS:
-            SECTIONS[name](bench)
-    except (BenchError, OSError) as error:
-        note(f"error: {error}")
-        return 1
-    return 0
+    return run_sections(parser, SECTIONS, prepare)
 
 
 if __name__ == "__main__":
